@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Comparison": "analysis.compare",
     "InputError": "errors",
+    "Scores": "scores",
     "compare": "analysis.compare",
     "covat": "analysis.covat",
     "cross_validate": "analysis.cross_validation",
@@ -19,6 +20,7 @@ _HOMES = {
     "level": "analysis.level",
     "null_distribution": "analysis.null",
     "randomization_test": "analysis.randomization",
+    "read_scores": "tables",
     "read_table": "tables",
     "srd": "analysis.srd",
     "worked_table": "analysis.srd",
@@ -42,6 +44,8 @@ if TYPE_CHECKING:
     from .analysis.srd import worked_table as worked_table
     from .errors import InputError as InputError
     from .evaluation import evaluate as evaluate
+    from .scores import Scores as Scores
+    from .tables import read_scores as read_scores
     from .tables import read_table as read_table
 
 

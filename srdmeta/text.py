@@ -1,9 +1,23 @@
 """Small pieces of wording that messages, notes and verdicts share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def _as_keyword(name: str, value: object) -> str:
+    return name if value is ... else f"{name}={value!r}"
+
+
+# The command line puts its own spelling here, so that no other layer knows a flag.
+spelling: ContextVar[Callable[[str, object], str]] = ContextVar("spelling", default=_as_keyword)
+
+
+def option(name: str, value: object = ...) -> str:
+    """An option, with its value if given, as the user at hand would type it."""
+    return spelling.get()(name, value)
 
 
 def listing(items: Iterable[object], limit: int = 6, joint: str = "and") -> str:

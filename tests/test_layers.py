@@ -10,7 +10,7 @@ import srdmeta
 
 PACKAGE = Path(srdmeta.__file__).parent
 LAYERS = [
-    *["errors", "text", "progress", "files"],
+    *["text", "errors", "progress", "files", "scores"],
     *[
         "tables",
         "kernels",

@@ -20,7 +20,7 @@ from .groups import letter_groups
 from .level import Level, level
 from .null import NullDistribution, untied_ranks
 from .randomization import randomization_test
-from .ranked import Direction, Ranked, Reference, TableOptions, rank_table
+from .ranked import Ranked, TableOptions, rank_table
 from .results import SEED, Result, decision_settings, holm, square
 from .srd import srd, worked_table
 from .verdict import verdict
@@ -89,8 +89,6 @@ class Comparison(Result):
 def compare(
     table: Any,
     *,
-    reference: Reference = "best",
-    higher_is_better: Direction = True,
     alpha: float = 0.05,
     published: bool = False,
     folds: Folds = None,
@@ -112,7 +110,7 @@ def compare(
     'good'
     """
     decisions = decision_settings(alpha, published)
-    ranked = rank_table(table, reference, higher_is_better, **options)
+    ranked = rank_table(table, **options)
     methods, m = ranked.methods, len(ranked.methods)
     validation = cross_validate(ranked, folds=folds, shuffle=shuffle, repeats=repeats, rng=rng)
     random = randomization_test(ranked, alpha=alpha, published=published)

@@ -1,8 +1,8 @@
 """Comparison with one variable at a time: every method serves once as the reference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,12 @@ from scipy.special import ndtr
 from ..kernels.null.chain import moments
 from ..kernels.ranks import doubled_ranks
 from ..kernels.srd import max_srd, srd_between
-from ..tables import Table, check_table
+from ..tables import ReadOptions
 from .null import NullDistribution, untied_ranks
 from .randomization import pvalues_of
-from .ranked import Direction, table_settings
+from .ranked import table_settings
 from .results import Result
+from .table import Table, prepare
 
 ZONES = ("below XX1", "XX1 to Q1", "Q1 to Med", "Med to Q3", "Q3 to XX19", "above XX19")
 _MOST_DISTRIBUTIONS = 1000
@@ -84,17 +85,19 @@ class Covat(Result):
 def covat(
     table: Any,
     *,
-    higher_is_better: Direction = True,
     extremes: bool = False,
     published: bool = False,
-    missing: str | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Covat:
     """The SRD between every two columns.
 
     `extremes=True` adds the columns Best and Worst, the best and worst score of each row.
     `published=True` places every cell in one distribution, that of rankings without ties.
     """
-    checked = check_table(table, higher_is_better=higher_is_better, missing=missing)
+    checked = prepare(table, **options)
+    if checked.reference is not None and checked.reference_name is not None:  # a column like any other here
+        names = checked.methods.append(pd.Index([checked.reference_name]))
+        checked = replace(checked, values=np.vstack([checked.values, checked.reference]), methods=names)
     return covat_of(checked, doubled_ranks(checked.values), extremes, published)
 
 

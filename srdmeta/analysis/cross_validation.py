@@ -14,7 +14,7 @@ from ..kernels.pairs import pair_indices
 from ..kernels.srd import max_srd
 from .folds import Folds, are_halvings, make_folds
 from .frames import by_pair
-from .ranked import Direction, Reference, TableOptions, rank_table
+from .ranked import TableOptions, rank_table
 from .results import SEED, Result, sign_test, t_test
 
 
@@ -73,8 +73,6 @@ class CrossValidation(Result):
 def cross_validate(
     table: Any,
     *,
-    reference: Reference = "best",
-    higher_is_better: Direction = True,
     folds: Folds = None,
     shuffle: bool = False,
     repeats: int | None = None,
@@ -93,7 +91,7 @@ def cross_validate(
 
     The other options are those of `srd`.
     """
-    ranked = rank_table(table, reference, higher_is_better, **options)
+    ranked = rank_table(table, **options)
     left_out, description = make_folds(ranked.n, folds, shuffle, repeats, rng)
     srd = fold_srd(ranked.ranks, ranked.reference_ranks, left_out)
     largest = np.asarray(max_srd(ranked.n - np.array([len(fold) for fold in left_out])))

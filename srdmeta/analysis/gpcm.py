@@ -14,7 +14,7 @@ from ..kernels.gpcm import Counts, gpcm_counts
 from ..text import listing
 from .frames import by_pair
 from .groups import letter_groups
-from .ranked import Direction, Reference, TableOptions, rank_table
+from .ranked import TableOptions, rank_table
 from .results import Result, decision_settings, holm, sign_test, square, t_test
 
 ORDERINGS = ("wins", "difference", "weighted")
@@ -112,8 +112,6 @@ class Gpcm(Result):
 def gpcm(
     table: Any,
     *,
-    reference: Reference = "best",
-    higher_is_better: Direction = True,
     alpha: float = 0.05,
     published: bool = False,
     test: str | None = None,
@@ -132,7 +130,7 @@ def gpcm(
         check_choice("test", test, PUBLISHED_TESTS)
         if not published:
             raise InputError(f"The {test} test belongs to the published procedure; pass published=True too.")
-    ranked = rank_table(table, reference, higher_is_better, **options)
+    ranked = rank_table(table, **options)
     decisions |= {"test": test or ("exact" if published else "jackknife"), "ordering": ordering}
     counts = gpcm_counts(ranked.ranks, ranked.reference_ranks)
     return Gpcm(ranked.settings | decisions, list(ranked.table.notes), ranked.methods, counts)

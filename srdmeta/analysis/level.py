@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,12 @@ from scipy.special import chdtrc, fdtrc, ndtr
 
 from ..kernels.paired import paired_statistics
 from ..kernels.ranks import doubled_ranks
-from ..tables import check_table
+from ..tables import ReadOptions
 from .frames import by_pair
 from .groups import letter_groups
-from .ranked import Direction, table_settings
+from .ranked import table_settings
 from .results import Result, decision_settings, holm, square
+from .table import prepare
 
 
 class Test(NamedTuple):
@@ -60,12 +61,10 @@ class Level(Result):
         return self.describe_tests(), self.ranking
 
 
-def level(
-    table: Any, *, higher_is_better: Direction = True, alpha: float = 0.05, missing: str | None = None
-) -> Level:
+def level(table: Any, *, alpha: float = 0.05, **options: Unpack[ReadOptions]) -> Level:
     """Compare the level of the methods' scores: mean ranks, Friedman, Nemenyi and Wilcoxon-Holm."""
     decisions = decision_settings(alpha, published=False)
-    checked = check_table(table, higher_is_better=higher_is_better, missing=missing)
+    checked = prepare(table, **options)
     merits, methods = np.where(checked.lower, -checked.values, checked.values), checked.methods
     m, n = merits.shape
     centred = (m + 1) - doubled_ranks(merits.T).astype(np.int64)

@@ -9,15 +9,13 @@ import pandas as pd
 from ..kernels.srd import srd_against
 from ..kernels.threads import spread
 from .null import NullDistribution, untied_ranks
-from .ranked import Direction, Reference, TableOptions, rank_table
+from .ranked import TableOptions, rank_table
 from .results import decision_settings
 
 
 def randomization_test(
     table: Any,
     *,
-    reference: Reference = "best",
-    higher_is_better: Direction = True,
     alpha: float = 0.05,
     published: bool = False,
     **options: Unpack[TableOptions],
@@ -36,7 +34,7 @@ def randomization_test(
     "not better" or "reversed"; and `null_method`, the route to the p-value.
     """
     decisions = decision_settings(alpha, published)
-    ranked = rank_table(table, reference, higher_is_better, **options)
+    ranked = rank_table(table, **options)
     fusion = None if published else ranked.fusion
     references = fusion.without_each() if fusion else ranked.reference_ranks[None]
     tested = srd_against(ranked.ranks, references)

@@ -1,9 +1,9 @@
 """A table, its reference and the ranks of both: worked out once, and shared by every analysis."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias, TypedDict
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,23 +11,22 @@ import pandas as pd
 from ..errors import InputError, check_choice
 from ..kernels.ranks import doubled_ranks
 from ..kernels.srd import max_srd, srd_against
-from ..tables import Table, check_table, is_reference
-from ..text import count, listing
+from ..scores import REFERENCE_RULES, Reference
+from ..tables import ReadOptions
+from ..text import listing
 from .frames import labelled
-from .references import FROM_RANKS, FUSIONS, SCALINGS, Fusion, recognise, scaled
+from .references import FROM_RANKS, SCALINGS, Fusion, recognise, scaled
+from .table import Table, prepare
 
-Reference: TypeAlias = Hashable | Sequence[float] | np.ndarray | pd.Series
-Direction: TypeAlias = bool | Sequence[bool] | Mapping[Any, bool] | np.ndarray | pd.Series
 DEFAULT_TRIM = 0.2
 
 
-class TableOptions(TypedDict, total=False):
+class TableOptions(ReadOptions, total=False):
     """The rarer options of every function that takes a table and a reference. See `srd`."""
 
     scaling: str | None
     weights: Mapping[Any, float] | Sequence[float] | pd.Series | None
     trim: float | None
-    missing: str | None
 
 
 @dataclass(frozen=True)
@@ -76,21 +75,21 @@ class Ranked:
 
 def rank_table(
     table: Any,
-    reference: Reference = "best",
-    higher_is_better: Direction = True,
     *,
+    reference: Reference = "best",
     scaling: str | None = None,
     weights: Any = None,
     trim: float | None = None,
-    missing: str | None = None,
+    **options: Any,
 ) -> Ranked:
     """Check the table and the options, find the reference and rank everything."""
     if isinstance(table, Ranked):
         return table
-    checked = check_table(table, higher_is_better=higher_is_better, missing=missing)
-    rule = reference.replace("_", "-") if isinstance(reference, str) else None
-    rule = rule if rule in FUSIONS else None
-    checked, given, description = _given_reference(checked, table, reference, rule)
+    checked = prepare(table, reference=reference, **options)
+    given, rule = checked.reference, reference.replace("_", "-") if isinstance(reference, str) else None
+    description = (
+        "the given values" if checked.reference_name is None else f"the column {checked.reference_name}"
+    )
     for option, value, needs in (("weights", weights, "weighted-mean"), ("trim", trim, "trimmed-mean")):
         if value is not None and rule != needs:
             raise InputError(f"{option} applies to the reference {needs} alone; choose that reference too.")
@@ -115,7 +114,7 @@ def rank_table(
     else:
         assert rule is not None
         fusion = Fusion(rule, scores, ranks, checked)
-        description = FUSIONS[rule]
+        description = REFERENCE_RULES[rule]
         if rule == "weighted-mean":
             fusion = replace(fusion, weights=(shares := _weights(weights, checked.methods)))
             settings["weights"] = dict(zip(map(str, checked.methods), shares.tolist(), strict=True))
@@ -146,67 +145,6 @@ def table_settings(table: Table) -> dict[str, Any]:
         direction = f"lower is better in {listing(rows)}, higher elsewhere"
         settings |= {"higher_is_better": None, "direction": direction, "lower_in": rows}
     return settings
-
-
-def _given_reference(
-    table: Table, source: Any, reference: Any, rule: str | None
-) -> tuple[Table, np.ndarray | None, str]:
-    """The table without its reference columns, and the reference with its description unless it is to be fused."""
-    names = table.methods.tolist()
-    own = [i for i, name in enumerate(names) if is_reference(name)]
-    notes, column, given, description = [], None, None, "the given values"
-    if rule == "best" and own:
-        column = own[0]
-        notes.append(f"The column {names[column]} is taken as the reference, not as a method.")
-    elif rule is not None:
-        if reference in names:
-            notes.append(f"The reference is {FUSIONS[rule]}; the column {reference} is ranked as a method.")
-    elif isinstance(reference, str) or np.ndim(reference) == 0:
-        matches = [i for i, name in enumerate(names) if name == reference or str(name) == str(reference)]
-        if not matches:
-            raise InputError(
-                f"reference must be one of {', '.join(FUSIONS)}, a column ({listing(names)}) "
-                f"or one value a row; got {reference!r}."
-            )
-        column = matches[0]
-    else:
-        given = _vector(reference, table, source)
-    if column is not None:
-        given, description = table.values[column], f"the column {names[column]}"
-    notes += [f"The column {names[i]} is left out, as another reference is used." for i in own if i != column]
-    if dropped := own if column is None or column in own else [*own, column]:
-        if len(names) - len(dropped) < 2:
-            raise InputError("Beside the reference, the table has fewer than 2 methods. Add one to compare.")
-        table = replace(
-            table, values=np.delete(table.values, dropped, 0), methods=table.methods.delete(dropped)
-        )
-    return replace(table, notes=(*table.notes, *notes)) if notes else table, given, description
-
-
-def _vector(reference: Any, table: Table, source: Any) -> np.ndarray:
-    """One finite number for each row. A Series goes by its labels, unless it or the table has none."""
-    rows = table.rows
-    if isinstance(reference, pd.Series) and not reference.index.equals(rows):
-        if reference.index.is_unique and rows.isin(reference.index).all():
-            reference = reference.loc[rows]
-        elif not isinstance(reference.index, pd.RangeIndex) and isinstance(source, pd.DataFrame):
-            absent = rows[~rows.isin(reference.index)]
-            problem = f"has no value for {listing(absent)}" if len(absent) else "repeats a label"
-            raise InputError(f"The reference {problem}. Label it as the table's rows, or pass a plain list.")
-    try:
-        vector = np.asarray(reference, float)
-    except (TypeError, ValueError):
-        raise InputError("The reference must hold one number for each row.") from None
-    if table.kept is not None and vector.ndim == 1 and len(rows) != len(vector) == len(source):
-        vector = vector[table.kept]
-    if vector.shape != (len(rows),):
-        raise InputError(
-            f"The reference has {count(vector.size, 'value')}, and the table {len(rows):,} rows."
-        )
-    if not np.isfinite(vector).all():
-        places = listing(rows[~np.isfinite(vector)])
-        raise InputError(f"The reference is missing or infinite in row {places}. Fill it in or drop the row.")
-    return vector
 
 
 def _weights(weights: Any, methods: pd.Index) -> np.ndarray:

@@ -6,19 +6,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernels.ranks import doubled_ranks
-from ..tables import Table
+from .table import Table
 
-FUSIONS = {
-    "best": "the best score in each row",
-    "max": "the row maximum",
-    "min": "the row minimum",
-    "mean": "the row mean",
-    "median": "the row median",
-    "trimmed-mean": "the trimmed row mean",
-    "weighted-mean": "the weighted row mean",
-    "mean-rank": "the mean of the methods' ranks",
-    "consensus": "the ranking with the least total SRD",
-}
 FROM_RANKS = ("mean-rank", "consensus")
 SCALINGS = ("standardize", "range", "unit-length", "max")
 CONSENSUS_MOST_ROWS = 2000  # it takes a rows x rows matrix

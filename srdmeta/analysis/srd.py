@@ -5,14 +5,11 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from .ranked import Direction, Reference, TableOptions, rank_table
+from .ranked import TableOptions, rank_table
 
 
 def srd(
     table: Any,
-    *,
-    reference: Reference = "best",
-    higher_is_better: Direction = True,
     **options: Unpack[TableOptions],
 ) -> pd.DataFrame:
     """How far each method's ranking of the rows is from the reference's. Smaller is closer.
@@ -46,15 +43,12 @@ def srd(
     steady     0          0.0
     erratic    4         50.0
     """
-    ranked = rank_table(table, reference, higher_is_better, **options)
+    ranked = rank_table(table, **options)
     return ranked.by_method(srd=ranked.srd.copy(), srd_percent=ranked.percent(ranked.srd))
 
 
 def worked_table(
     table: Any,
-    *,
-    reference: Reference = "best",
-    higher_is_better: Direction = True,
     **options: Unpack[TableOptions],
 ) -> pd.DataFrame:
     """The working behind `srd`, row by row.
@@ -62,7 +56,7 @@ def worked_table(
     The columns come in three groups: "reference" (its value and rank), and "rank" and "difference" by method.
     So `worked_table(table)["difference"].sum()` is the SRD.
     """
-    ranked = rank_table(table, reference, higher_is_better, **options)
+    ranked = rank_table(table, **options)
     rows, ranks, gold = ranked.table.rows, ranked.ranks.T / 2, ranked.reference_ranks / 2
     groups = {
         "reference": pd.DataFrame({"value": ranked.reference, "rank": gold}, rows),

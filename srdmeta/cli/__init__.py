@@ -11,8 +11,9 @@ import typer
 
 from .. import __version__, progress
 from ..errors import InputError
-from ..text import printable
+from ..text import printable, spelling
 from .evaluate import evaluate
+from .flags import as_flag
 from .heatmap import heatmap
 from .rank import rank
 from .reproduce import reproduce
@@ -49,7 +50,7 @@ def main(arguments: list[str] | None = None) -> None:
         # The libraries' million objects all live to the end: looking for garbage in them is a fifth of a run.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-    watching = progress.in_command.set(True)
+    watching, spelt = progress.in_command.set(True), spelling.set(as_flag)
     try:
         app(arguments, prog_name="srdmeta")
     except InputError as error:
@@ -60,6 +61,7 @@ def main(arguments: list[str] | None = None) -> None:
         _stop("There is not enough memory for this table.", 1)
     finally:
         progress.in_command.reset(watching)
+        spelling.reset(spelt)
 
 
 def _flush() -> None:

@@ -57,7 +57,7 @@ def rank(
     seed: Annotated[int, typer.Option(help="Seed for swaps and shuffled folds.", min=0)] = 0,
 ) -> None:
     """Rank the methods of a table, and say which differences are real."""
-    table = source.read()
+    table = source.read(reference)
 
     from ..analysis.compare import compare
 
@@ -66,7 +66,7 @@ def rank(
         reference=reference,
         alpha=alpha,
         published=published,
-        folds=_folds(folds, len(table.rows)),
+        folds=_folds(folds, len(table.values)),
         shuffle=shuffle,
         repeats=repeats,
         rng=seed,

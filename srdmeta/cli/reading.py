@@ -12,7 +12,7 @@ import typer
 from ..errors import InputError
 
 if TYPE_CHECKING:
-    from ..tables import Table
+    from ..scores import Scores
 
 EXAMPLE = Path(__file__).parents[1] / "data" / "gromski2014.csv"
 
@@ -98,13 +98,13 @@ class TableSource:
         """A short name for titles."""
         return self.path.name if self.path else "standard input"
 
-    def read(self) -> "Table":
+    def read(self, reference: str = "best") -> "Scores":
         """Read and check the table, with its notes and direction."""
         source = self.path or "-"
         if self.lower_is_better and self.lower_in:
             raise InputError("Give either --lower-is-better, for all rows, or --lower-in, for some.")
 
-        from ..tables import check_table, read_table
+        from ..tables import as_scores, read_table
 
         frame = read_table(
             source,
@@ -123,7 +123,7 @@ class TableSource:
         if self.lower_in:
             insisted = dict.fromkeys(map(str, frame.index), True) if higher == "always" else {}
             higher = insisted | dict.fromkeys(self.lower_in, False)
-        return check_table(frame, higher_is_better=higher)
+        return as_scores(frame, higher_is_better=higher, reference=reference)
 
 
 def takes_table(command: Callable[..., None]) -> Callable[..., None]:

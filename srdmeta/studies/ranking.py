@@ -10,9 +10,10 @@ import pandas as pd
 from ..analysis.compare import Comparison, compare
 from ..analysis.covat import covat
 from ..analysis.level import Level
+from ..analysis.table import Table, prepare
 from ..errors import InputError
 from ..report.wording import ranking_cells
-from ..tables import Table, check_table
+from ..scores import Scores
 from .evidence import Analysis, Evidence, Measure, matching, write_figure
 from .study import Ranking
 
@@ -22,14 +23,14 @@ WORST = "Worst"
 def checked(frame: pd.DataFrame, options: Ranking, missing: str | None = None) -> tuple[Table, Table]:
     """The whole table, and the rows of it that are ranked."""
     frame = frame.rename(index=str, columns=str)
-    frame.attrs["keep"] = [*frame.columns, *frame.index]
     lower = matching(options.lower_in, frame.index, "row")
     higher = [options.higher_is_better and row not in lower for row in frame.index]
-    whole = check_table(frame, higher_is_better=higher, missing=missing)
+    whole = prepare(
+        Scores(frame, higher_is_better=higher, missing=missing, notes=frame.attrs.get("notes", ()))
+    )
     kept = ~whole.rows.isin(matching(options.unranked, frame.index, "row"))
     ranked = pd.DataFrame(whole.values.T, whole.rows, whole.methods)[kept]
-    ranked.attrs = {"keep": frame.attrs["keep"], "notes": list(whole.notes)}
-    return whole, check_table(ranked, higher_is_better=~whole.lower[kept])
+    return whole, prepare(Scores(ranked, higher_is_better=~whole.lower[kept], notes=whole.notes))
 
 
 def compared(table: Table, options: Ranking, published: bool) -> Comparison:

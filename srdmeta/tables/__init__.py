@@ -4,8 +4,8 @@ A file goes through `formats` (bytes to a grid of cells), `header` (where the ta
 columns), `layout` (labels, methods, what is no result) and `check`. A DataFrame joins at `sheet`.
 """
 
-from .check import Table, check_table
-from .names import is_reference
+from .check import check_table
+from .interpret import ReadOptions, as_scores, read_scores
 from .read import read_columns, read_table
 
-__all__ = ["Table", "check_table", "is_reference", "read_columns", "read_table"]
+__all__ = ["ReadOptions", "as_scores", "check_table", "read_columns", "read_scores", "read_table"]

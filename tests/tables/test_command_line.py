@@ -26,23 +26,28 @@ def run(*arguments):
 
 def test_example_and_own_options():
     source, table, top = run("--example", "--top", 5, "--lower-is-better")
-    assert (source.name, table.values.shape, top, table.lower.all()) == ("gromski2014.csv", (7, 18), 5, True)
+    assert (source.name, table.values.shape, top, table.higher_is_better.any()) == (
+        "gromski2014.csv",
+        (18, 7),
+        5,
+        False,
+    )
 
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode("utf-16"))))
     source, table, _ = run("-", "--exclude", "LDA", "--exclude", "rice")
-    assert (source.path, table.values.shape) == (None, (4, 11))
+    assert (source.path, table.values.shape) == (None, (11, 4))
 
 
 def test_worst_follows_the_direction_of_each_row():
     _, table, _ = run(FILES / "missing_marks.csv", "--missing", "worst", "--lower-in", "flax")
-    assert (table.values[1, 3], table.values[4, 8]) == (0.71, 0.88)
+    assert (table.values[3, 1], table.values[8, 4]) == (0.71, 0.88)
 
 
 def test_long_format():
     options = ["--score-column", "score", "--method-column", "task", "--row-column", "model"]
-    assert run(FILES / "long_repeats.csv", *options)[1].values.shape == (12, 5)
+    assert run(FILES / "long_repeats.csv", *options)[1].values.shape == (5, 12)
 
 
 @pytest.mark.parametrize(
