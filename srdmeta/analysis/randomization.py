@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..kernels.srd import srd_against
-from ..kernels.threads import spread
+from ..kernels.threads import run_in_threads
 from .null import NullDistribution, untied_ranks
 from .ranked import TableOptions, rank_table
 from .results import decision_settings
@@ -76,5 +76,5 @@ def pvalues_of(
 
     # Small jobs are mostly Python, which gains nothing from threads.
     each = 0 if n < 50 else 2e-11 * n**4 if n <= 400 else 3e-8 * n**1.5
-    spread(test, len(jobs), len(jobs) * each, "Randomisation test")
+    run_in_threads(test, len(jobs), len(jobs) * each, "Randomisation test")
     return below, above, routes

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import betainc, stdtr
 
 from ..errors import InputError
-from ..kernels.threads import spread
+from ..kernels.threads import run_in_threads
 from ..text import count, printable
 
 SEED = 0  # the default `rng`, so that a run repeats
@@ -95,7 +95,7 @@ def t_test(mean: np.ndarray, error: np.ndarray, freedom: int) -> tuple[np.ndarra
     with np.errstate(divide="ignore", invalid="ignore"):
         t = np.where(mean == 0, 0.0, mean / error)
     tails = -np.abs(t)
-    spread(lambda i, j: stdtr(freedom, tails[i:j], out=tails[i:j]), len(tails), 2e-7 * len(tails))
+    run_in_threads(lambda i, j: stdtr(freedom, tails[i:j], out=tails[i:j]), len(tails), 2e-7 * len(tails))
     return t, 2 * tails
 
 

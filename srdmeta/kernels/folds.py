@@ -3,7 +3,7 @@
 import numpy as np
 
 from .jit import helper, kernel
-from .threads import spread
+from .threads import run_in_threads
 
 
 def fold_srd(ranks: np.ndarray, reference: np.ndarray, left_out: list[np.ndarray]) -> np.ndarray:
@@ -13,7 +13,7 @@ def fold_srd(ranks: np.ndarray, reference: np.ndarray, left_out: list[np.ndarray
     if len(rows) == len(left_out):
         return leave_one_out_srd(ranks, reference)[:, rows]
     result = np.empty((len(ranks), len(left_out)), np.int64)
-    spread(
+    run_in_threads(
         lambda start, stop: _folds(ranks[start:stop], reference, rows, ends, result[start:stop]),
         len(ranks),
         ranks.size * len(left_out) * 3e-9,
@@ -25,7 +25,7 @@ def fold_srd(ranks: np.ndarray, reference: np.ndarray, left_out: list[np.ndarray
 def leave_one_out_srd(ranks: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Methods x rows: the SRD without each row, in linear time."""
     result = np.empty(ranks.shape, np.int64)
-    spread(
+    run_in_threads(
         lambda start, stop: _leave_one_out(ranks[start:stop], reference, result[start:stop]),
         len(ranks),
         ranks.size * 30e-9,

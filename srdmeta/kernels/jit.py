@@ -1,6 +1,6 @@
 """The one place for JIT policy.
 
-Kernels are serial and release the GIL; `threads.spread` runs them on several cores. Numba's own
+Kernels are serial and release the GIL; `threads.run_in_threads` runs them on several cores. Numba's own
 `parallel=True` is avoided: its thread pools break after a fork or under other threads.
 Numba's cache does not notice a change to a callee in another file, so a kernel lives with its callees.
 """

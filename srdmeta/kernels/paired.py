@@ -8,7 +8,7 @@ import numpy as np
 from .jit import helper, kernel
 from .pairs import pair_indices
 from .ranks import TIE_TOLERANCE, doubled_ranks, frozen
-from .threads import spread
+from .threads import run_in_threads
 
 EXACT_UP_TO = 64  # non-zero differences; beyond, the normal curve with tie and continuity corrections
 _CELLS_AT_ONCE = 1 << 15
@@ -51,7 +51,7 @@ def paired_statistics(values: np.ndarray, divisors: np.ndarray | None = None) ->
             _summarise(differences, doubled_ranks(magnitudes, sizes), exact, result[pairs])
 
     seconds = len(first) * (k * 25e-9 + (k**3 * 6e-11 if k <= EXACT_UP_TO else 0))
-    spread(compare, len(first), seconds, "Wilcoxon tests")
+    run_in_threads(compare, len(first), seconds, "Wilcoxon tests")
     return Paired(*result.T)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .jit import kernel
-from .threads import spread
+from .threads import run_in_threads
 
 # Relative gap up to which two values are one value plus rounding noise. It joins 1 - 0.9999 with 0.0001
 # and numbers saved with 15 digits, and keeps 1e12 + 1 apart from 1e12 + 2.
@@ -36,7 +36,7 @@ def doubled_ranks(values: np.ndarray, sizes: np.ndarray | None = None) -> np.nda
                 keys[:] = flat[first : first + len(keys)].argsort()  # the low bits mattered
                 _assign(flat, flat_sizes, first, position_mask, keys, ranks)
 
-    spread(rank_lines, lines, values.size * 12e-9)
+    run_in_threads(rank_lines, lines, values.size * 12e-9)
     return ranks.reshape(values.shape)
 
 

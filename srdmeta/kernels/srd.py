@@ -6,7 +6,7 @@ Rank differences add up to zero, so an SRD is twice a sum of halves: a whole num
 import numpy as np
 
 from .jit import kernel
-from .threads import spread
+from .threads import run_in_threads
 
 _ROWS_AT_ONCE = 1024  # five such stretches fit the fastest cache, and their sums fit 32 bits
 
@@ -28,7 +28,9 @@ def srd_between(ranks: np.ndarray) -> np.ndarray:
     m, n = ranks.shape
     shared = np.zeros((m, m), np.int64)
     fours = (m + 3) // 4
-    spread(lambda start, stop: _between(ranks, start, stop, shared), fours, m * m * n * 3e-11, "COVAT")
+    run_in_threads(
+        lambda start, stop: _between(ranks, start, stop, shared), fours, m * m * n * 3e-11, "COVAT"
+    )
     return shared
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .jit import helper, kernel
 from .ranks import TIE_TOLERANCE
-from .threads import spread
+from .threads import run_in_threads
 
 LANES = 256  # draws that advance together, in 16-bit lanes
 MOST_ROWS = 256  # 16 bits then hold any SRD difference up to half of the largest SRD
@@ -42,7 +42,7 @@ def swap_statistics(
 ) -> Swapped:
     """`pairs` (pairs x 2) names lines of `scores`. Those are sorted, and `order` gives each score's row."""
     result = np.empty((len(pairs), len(Swapped._fields)))
-    spread(
+    run_in_threads(
         lambda start, stop: _swap(
             scores, order, reference, pairs[start:stop], observed[start:stop], lanes, result[start:stop]
         ),

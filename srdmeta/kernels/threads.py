@@ -1,4 +1,4 @@
-"""Spread a range of independent work over the cores."""
+"""Share a range of independent work among the cores."""
 
 import os
 import threading
@@ -31,7 +31,9 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)  # a child inherits the pool but not its threads
 
 
-def spread(work: Callable[[int, int], object], items: int, seconds: float, description: str = "") -> None:
+def run_in_threads(
+    work: Callable[[int, int], object], items: int, seconds: float, description: str = ""
+) -> None:
     """Call `work(start, stop)` over `range(items)`. `seconds` is a rough guess of the whole on one core.
 
     The chunks depend on the number of threads, so no result may depend on where they are cut.

@@ -41,5 +41,5 @@ def test_an_interrupt_stops_the_remaining_chunks():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        threads.spread(work, 1000, seconds=100)
+        threads.run_in_threads(work, 1000, seconds=100)
     assert len(started) <= threads.thread_count()

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 from ..jit import helper, kernel
 from ..pairs import pair_indices
-from ..threads import spread
+from ..threads import run_in_threads
 
 _TILE = 32  # rows whose bits exist at one time, so that memory does not grow with rows squared
 _BLOCK = 128  # methods whose counts stay in the cache together
@@ -42,7 +42,7 @@ def count(ranks: np.ndarray, reference: np.ndarray, tied: bool) -> tuple[np.ndar
         with adding:
             np.add(sums, own, out=sums)
 
-    spread(count_rows, n, seconds_needed(m, n, tied), "GPCM")
+    run_in_threads(count_rows, n, seconds_needed(m, n, tied), "GPCM")
     a, b = pair_indices(m)
     agreed, ties = by_row.sum(axis=1) // 2
     both = sums[0]

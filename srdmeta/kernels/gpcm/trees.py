@@ -8,7 +8,7 @@ import numpy as np
 
 from ..jit import kernel
 from ..pairs import pair_indices
-from ..threads import spread
+from ..threads import run_in_threads
 
 
 def seconds_needed(m: int, n: int, tied: bool) -> float:
@@ -51,7 +51,7 @@ def count(ranks: np.ndarray, reference: np.ndarray, tied: bool) -> tuple[np.ndar
             counts[:, pair] = valid + np.array([p + q + k, p - q - k, q - p - k, k - p - q])
             squares[pair] = np.square((of_a - of_b) / 2).sum()
 
-    spread(count_pairs, len(first), seconds_needed(m, n, tied), "GPCM")
+    run_in_threads(count_pairs, len(first), seconds_needed(m, n, tied), "GPCM")
     return *(counts // 4), squares
 
 

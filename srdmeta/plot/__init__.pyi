@@ -1,0 +1,9 @@
+from .class_models import coomans as coomans
+from .class_models import outlier_map as outlier_map
+from .levels import critical_difference as critical_difference
+from .levels import pattern_level as pattern_level
+from .matrices import covat as covat
+from .matrices import gpcm as gpcm
+from .patterns import cross_validation as cross_validation
+from .patterns import srd as srd
+from .saving import save as save

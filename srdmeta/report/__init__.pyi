@@ -1,0 +1,1 @@
+from .folder import save as save
