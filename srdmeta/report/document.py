@@ -1,0 +1,119 @@
+"""What a report is made of. A result describes itself in these parts, and `folder` writes them.
+
+All text is plain text. Each writer escapes it, so users' names go in as they are.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The answer, in a box: one sentence in large type, then the others."""
+
+    headline: str
+    details: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    quiet: bool = False
+    copy: bool = False  # gets a button that copies it
+
+
+@dataclass(frozen=True)
+class Items:
+    """A list. A mapping gives terms with their meanings."""
+
+    lines: Sequence[str] | Mapping[str, str]
+    quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Links:
+    """Links to other files of the folder: the text of each, by its path relative to the page."""
+
+    targets: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A table for readers, who can sort, search and copy it.
+
+    `cells` holds formatted text, and its index is the first column. `marks` has the same shape, and in each cell
+    "", "best" (bold), "good", "bad" or "quiet". `footer` holds summary lines, which stay below when sorting.
+    """
+
+    name: str  # its anchor on the page, and the stem of its files
+    title: str
+    cells: pd.DataFrame
+    key: Sequence[str] | Mapping[str, str] = ()  # how to read it
+    words: Collection[str] = ()  # the columns that hold words, not numbers
+    marks: pd.DataFrame | None = None
+    footer: pd.DataFrame | None = None
+    sheet: str | None = None  # the name of the `Sheet` with its unrounded values
+    for_paper: bool = False  # also written as tables/NAME.tex and tables/NAME.md
+    prose: bool = False  # its cells are sentences: they wrap, and on a phone they stand below each other
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Written as figures/NAME.svg and in the other formats. `draw` returns matplotlib Axes."""
+
+    name: str
+    title: str
+    caption: str
+    draw: Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class PairPicker:
+    """Lets the reader pick two methods. `data` is what `pairs.picker` prepares for the page's script."""
+
+    data: Mapping[str, Any]
+    without_script: str
+
+
+Block: TypeAlias = Verdict | Paragraph | Items | Links | Table | Figure | PairPicker
+
+
+@dataclass(frozen=True)
+class Section:
+    """Without a title, it stays out of the page's menu. `short` is its name there, if not the title."""
+
+    title: str
+    blocks: Sequence[Block]
+    short: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Unrounded values, written as tables/NAME.csv and in the workbook. Labels are ordinary columns."""
+
+    name: str
+    about: str
+    values: pd.DataFrame
+
+
+@dataclass
+class Report:
+    """A page, and the files beside it."""
+
+    title: str
+    subtitle: str | None
+    sections: list[Section]
+    sheets: list[Sheet] = field(default_factory=list)
+    summary: list[tuple[str, str]] = field(default_factory=list)  # labelled lines that open the workbook
+    json: dict[str, Any] | None = None  # for results.json; a DataFrame in it becomes a list of records
+    files: dict[str, Callable[[Path], object]] = field(default_factory=dict)  # others, each with its writer
+    page: str = "report.html"
+    workbook: str | None = "tables.xlsx"
+
+    def blocks(self, kind: type) -> list[Any]:
+        """The blocks of one kind, in the order of the page."""
+        return [block for section in self.sections for block in section.blocks if isinstance(block, kind)]
