@@ -11,10 +11,10 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import srdmeta
+from srdmeta.analysis.adjust import holm
 from srdmeta.analysis.differences import intervals, jackknife_covariance, pair_pvalues
 from srdmeta.analysis.randomization import pvalues_of
 from srdmeta.analysis.ranked import rank_table
-from srdmeta.analysis.results import holm
 from srdmeta.kernels.srd import srd_against
 
 ALPHA = 0.05

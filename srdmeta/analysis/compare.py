@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..kernels.pairs import pair_indices
+from .adjust import holm
 from .covat import Covat, covat_of
 from .cross_validation import CrossValidation, cross_validate
 from .differences import intervals, jackknife_covariance, pair_pvalues
@@ -21,7 +22,7 @@ from .level import Level, level
 from .null import NullDistribution, untied_ranks
 from .randomization import randomization_test
 from .ranked import Ranked, TableOptions, rank_table
-from .results import SEED, Result, decision_settings, holm, square
+from .results import SEED, Result, decision_settings, square
 from .srd import srd, worked_table
 from .verdict import verdict
 

@@ -9,9 +9,10 @@ from ..kernels.folds import leave_one_out_srd
 from ..kernels.pairs import pair_indices
 from ..kernels.srd import max_srd
 from ..kernels.swaps import LANES, MOST_ROWS, as_lanes, random_lanes, swap_statistics
+from .adjust import holm
 from .ranked import Ranked
 from .references import FROM_RANKS, near_one, scaled
-from .results import holm, t_test
+from .results import t_test
 
 MOST_DRAWS = 16384  # for pairs near a decision, and for all pairs of a small table
 ALL_SWAPS_UP_TO = 13  # rows

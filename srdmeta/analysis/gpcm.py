@@ -12,10 +12,11 @@ from scipy.special import erfc
 from ..errors import InputError, check_choice
 from ..kernels.gpcm import Counts, gpcm_counts
 from ..text import listing
+from .adjust import holm
 from .frames import by_pair
 from .groups import letter_groups
 from .ranked import TableOptions, rank_table
-from .results import Result, decision_settings, holm, sign_test, square, t_test
+from .results import Result, decision_settings, sign_test, square, t_test
 
 ORDERINGS = ("wins", "difference", "weighted")
 PUBLISHED_TESTS = ("exact", "mcnemar")

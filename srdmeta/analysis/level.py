@@ -11,10 +11,11 @@ from scipy.special import chdtrc, fdtrc, ndtr
 from ..kernels.paired import paired_statistics
 from ..kernels.ranks import doubled_ranks
 from ..tables import ReadOptions
+from .adjust import holm
 from .frames import by_pair
 from .groups import letter_groups
 from .ranked import table_settings
-from .results import Result, decision_settings, holm, square
+from .results import Result, decision_settings, square
 from .table import prepare
 
 

@@ -82,14 +82,6 @@ def square(m: int, above: np.ndarray, below: np.ndarray | None = None) -> np.nda
     return matrix
 
 
-def holm(pvalues: np.ndarray) -> np.ndarray:
-    """Holm's adjustment. That of statsmodels costs a second to import, and collects garbage on each call."""
-    order = np.argsort(pvalues)
-    adjusted = np.empty(len(pvalues))
-    adjusted[order] = np.maximum.accumulate(pvalues[order] * np.arange(len(pvalues), 0, -1))
-    return np.minimum(adjusted, 1)
-
-
 def t_test(mean: np.ndarray, error: np.ndarray, freedom: int) -> tuple[np.ndarray, np.ndarray]:
     """Student's t and its two-sided p-value. No difference gives p = 1, even with no scatter."""
     with np.errstate(divide="ignore", invalid="ignore"):
