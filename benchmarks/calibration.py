@@ -12,7 +12,7 @@ from joblib import Parallel, delayed
 
 import srdmeta
 from srdmeta.analysis.adjust import holm
-from srdmeta.analysis.differences import intervals, jackknife_covariance, pair_pvalues
+from srdmeta.analysis.differences import Differences
 from srdmeta.analysis.randomization import pvalues_of
 from srdmeta.analysis.ranked import rank_table
 from srdmeta.kernels.srd import srd_against
@@ -65,8 +65,8 @@ def false_alarms(n, reference, scores, m, tables=2000, seed=0):
     for number, (useless, ranked) in enumerate(zip(noise, equal, strict=True)):
         first = useless.ranks[:1]  # one method a table: more would only cost time
         gold = useless.fusion.without_each()[:1] if useless.fusion else useless.reference_ranks[None]
-        covariance = jackknife_covariance(ranked)
-        pairs, gpcm = pair_pvalues(ranked, covariance, ALPHA, number)[0], srdmeta.gpcm(ranked).pairs
+        differences = Differences(ranked, ALPHA, number)
+        pairs, gpcm = differences.all_pairs()[0], srdmeta.gpcm(ranked).pairs
         pvalues = {
             "random": pvalues_of(srd_against(first, gold), first, gold)[0][0],
             "one pair": pairs[0],
@@ -80,7 +80,7 @@ def false_alarms(n, reference, scores, m, tables=2000, seed=0):
                 "Friedman": level.friedman.pvalue,
                 "level, any pair": level.pairs["pvalue_adjusted"].min(),
             }
-        low, high = intervals(ranked, covariance, ALPHA)
+        low, high = differences.intervals()
         found.append({**pvalues, "low": low[0], "high": high[0], "srd": ranked.percent(ranked.srd).mean()})
     frame = pd.DataFrame(found)
     expected = frame.pop("srd").mean()
@@ -110,7 +110,7 @@ def power(n, times_the_noise, offset=0.0, reference="external", tables=2000, see
         values = truth[:, None] + 0.4 * rng.normal(size=(n, 2)) * [1, times_the_noise] - [0, offset]
         table = np.column_stack([values, truth + 10]) if reference == "best" else values
         ranked = rank_table(table, reference="best" if reference == "best" else truth)
-        swaps += pair_pvalues(ranked, jackknife_covariance(ranked), ALPHA, number)[0][0] <= ALPHA
+        swaps += Differences(ranked, ALPHA, number).pvalues(0, 1)[0] <= ALPHA
         halvings += (
             srdmeta.cross_validate(ranked, folds="halves", rng=number).tests["alpaydin_pvalue"][0] <= ALPHA
         )

@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..kernels.pairs import pair_indices
-from .adjust import holm
 from .covat import Covat, covat_of
 from .cross_validation import CrossValidation, cross_validate
-from .differences import intervals, jackknife_covariance, pair_pvalues
+from .differences import Differences
 from .folds import Folds
 from .frames import by_pair
 from .gpcm import Gpcm, gpcm
@@ -117,14 +116,14 @@ def compare(
     random = randomization_test(ranked, alpha=alpha, published=published)
     levels = level(ranked.table, alpha=alpha) if ranked.means_best else None
 
-    covariance = jackknife_covariance(ranked)
+    differences = Differences(ranked, alpha, rng)
     if published:
         pvalues = validation.tests["wilcoxon_pvalue"].to_numpy(copy=True)
         adjusted = pvalues.copy()
         pair_test = "Wilcoxon on fold values"
     else:
-        pvalues, pair_test = pair_pvalues(ranked, covariance, alpha, rng)
-        adjusted = holm(pvalues)
+        pvalues, adjusted = differences.all_pairs()
+        pair_test = differences.test
     a, b = pair_indices(m)
     difference = ranked.percent(ranked.srd[a] - ranked.srd[b])
     separated = adjusted <= alpha
@@ -132,7 +131,7 @@ def compare(
         methods, difference=difference, pvalue=pvalues, pvalue_adjusted=adjusted, separated=separated
     )
 
-    low, high = intervals(ranked, covariance, alpha)
+    low, high = differences.intervals()
     by_level = {}
     if levels:
         places = levels.ranking.index.get_indexer(methods)

@@ -36,21 +36,24 @@ class NullDistribution:
         "exact"; or, for long rankings, "saddlepoint" or "fourier", both within 1% of exact down to p = 1e-12.
     """
 
-    def __init__(self, ranks: np.ndarray, reference_ranks: np.ndarray) -> None:
+    def __init__(self, ranks: np.ndarray, reference_ranks: np.ndarray, *, quick: bool = False) -> None:
+        """`quick` takes the saddlepoint wherever it is within 1%, even if the exact route is affordable."""
         first, second = np.sort(ranks), np.sort(reference_ranks)
         self.n = len(first)
         self.max_srd = int(max_srd(self.n))
         self.mean, self.std = (float(moment[0, 0]) for moment in moments(first[None], second[None]))
         self._chain = chain = chain_of(first, second)
         self._last = (int(np.abs(first - second[::-1]).sum()) // 2 - chain.least) // chain.unit
-        self._enumerated = self.n <= ALWAYS_EXACT_ROWS or not self._last
+        short = self.n <= ALWAYS_EXACT_ROWS
+        self._enumerated = (short and not quick) or self.n <= _FEW or not self._last
         self._lumpy = not self._enumerated and fourier.is_lumpy(chain, self.std / chain.unit)
         if not self._enumerated:
             # Nearly constant rankings, and lumpy ones with many gaps, have no other good route.
             varying = self.n - max(np.bincount(first).max(), np.bincount(second).max())
             many_gaps = np.count_nonzero(chain.gaps) > _FEW
             awkward = many_gaps if self._lumpy else varying < _FEW
-            self._enumerated = exact.fits(chain, _BEARABLE_WORK if awkward else _CHEAP_WORK)
+            if awkward or self._lumpy or not quick:
+                self._enumerated = short or exact.fits(chain, _BEARABLE_WORK if awkward else _CHEAP_WORK)
         inverted = "exact" if self.n <= fourier.EXACT_UP_TO else "fourier"
         self.method = "exact" if self._enumerated else inverted if self._lumpy else "saddlepoint"
         self._floor = 1e-300 if self._enumerated else 1e-30  # farther out costs time and decides nothing

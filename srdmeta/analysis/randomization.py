@@ -12,6 +12,8 @@ from .null import NullDistribution, untied_ranks
 from .ranked import TableOptions, rank_table
 from .results import decision_settings
 
+_EXACT_SECONDS = 0.2  # a table whose exact distributions would take longer gets the saddlepoint
+
 
 def randomization_test(
     table: Any,
@@ -64,17 +66,19 @@ def pvalues_of(
     for i in range(len(srd)):
         alike[firsts[i % len(firsts)].tobytes(), seconds[i % len(seconds)].tobytes()].append(i)
     n = firsts.shape[1]
+    exact_seconds = 2e-11 * n**4  # for one distribution
+    quick = len(alike) > 1 and len(alike) * exact_seconds > _EXACT_SECONDS
     # Beyond the exact route each SRD is a job of its own.
     jobs = [job for same in alike.values() for job in ([same] if n <= 400 else np.array(same)[:, None])]
     below, above, routes = np.empty(len(srd)), np.empty(len(srd)), np.empty(len(srd), object)
 
     def test(start: int, stop: int) -> None:
         for job in jobs[start:stop]:
-            null = NullDistribution(firsts[job[0] % len(firsts)], seconds[job[0] % len(seconds)])
+            null = NullDistribution(firsts[job[0] % len(firsts)], seconds[job[0] % len(seconds)], quick=quick)
             below[job], above[job] = null.pvalues(srd[job])
             routes[job] = null.method
 
     # Small jobs are mostly Python, which gains nothing from threads.
-    each = 0 if n < 50 else 2e-11 * n**4 if n <= 400 else 3e-8 * n**1.5
+    each = 3e-8 * n**1.5 if n > 400 else 0 if quick or n < 50 else exact_seconds
     run_in_threads(test, len(jobs), len(jobs) * each, "Randomisation test")
     return below, above, routes

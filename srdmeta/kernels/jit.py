@@ -23,9 +23,9 @@ class _Cache(caching.FunctionCache):
             super().save_overload(signature, compiled)
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile on first use, and keep the machine code where a folder is writable."""
-    compiled = njit(**_OPTIONS)(function)
+    compiled = njit(**_OPTIONS, **options)(function)
     with suppress(RuntimeError):  # no writable cache folder: compile in each process
         compiled._cache = _Cache(function)
     return compiled

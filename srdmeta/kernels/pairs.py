@@ -1,8 +1,11 @@
-"""The order in which every result lists the pairs of methods."""
+"""The order in which every result lists the pairs of methods, and distances for chosen pairs."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
+
+from .jit import kernel
+from .threads import run_in_threads
 
 
 @lru_cache(maxsize=2)
@@ -11,3 +14,25 @@ def pair_indices(m: int) -> tuple[np.ndarray, np.ndarray]:
     first, second = np.triu_indices(m, 1)
     first.flags.writeable = second.flags.writeable = False  # callers share them
     return first, second
+
+
+def squared_distances(lines: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """The sum of squared differences between the two lines that each of `pairs` (pairs x 2) names."""
+    lines, result = np.ascontiguousarray(lines), np.empty(len(pairs))
+    run_in_threads(
+        lambda start, stop: _squared_distances(lines, pairs[start:stop], result[start:stop]),
+        len(pairs),
+        len(pairs) * lines.shape[1] * 2e-10,
+    )
+    return result
+
+
+@partial(kernel, fastmath={"reassoc"})  # a sum in any order can be vectorised
+def _squared_distances(lines: np.ndarray, pairs: np.ndarray, result: np.ndarray) -> None:
+    for pair in range(pairs.shape[0]):
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        total = 0.0
+        for i in range(lines.shape[1]):
+            difference = lines[a, i] - lines[b, i]
+            total += difference * difference
+        result[pair] = total
