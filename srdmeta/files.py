@@ -1,36 +1,53 @@
 """Writing output files so that a failed or interrupted run leaves earlier ones whole."""
 
 import json
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import InputError
+
+# The scratch folder lies in the output folder, so that files move by renaming and get its permissions.
+_SCRATCH = ".srdmeta-unfinished-"
 
 
 @contextmanager
 def staged(folder: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator[Path]:
     """Yield a scratch folder. When the block succeeds its files move into `folder`, never over an input."""
     folder = Path(folder)
-    check_folders(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".srdmeta-") as name:
-            scratch = Path(name)
-            yield scratch
-            moves = {
-                path: folder / path.relative_to(scratch) for path in scratch.rglob("*") if path.is_file()
-            }
-            refuse_to_overwrite(moves.values(), inputs)
-            for target in moves.values():
-                target.parent.mkdir(parents=True, exist_ok=True)
-            for path, target in moves.items():
-                path.replace(target)
-    except OSError as error:
-        if error.errno and (error.filename is None or ".srdmeta-" in str(error.filename)):
-            error.filename = str(folder)  # the user knows nothing of the scratch folder
-        raise
+    with _scratch(folder) as new:
+        yield new
+        names = _files_in(new)
+        refuse_to_overwrite((folder / name for name in names), inputs)
+        _move_in(new, folder, names)
+
+
+@contextmanager
+def replacing(
+    folder: Path, manifest: str, inputs: Iterable[str | Path] = (), expected: Iterable[str] = ()
+) -> Iterator[Path]:
+    """Yield a scratch folder, whose files then take the place of those that an earlier run listed in `manifest`.
+
+    No other file is overwritten: a table in memory does not say where it came from, so any may be the input.
+    The `expected` names are checked first, so that long work does not end in a refusal.
+    """
+    inputs = list(inputs)
+
+    def check(names: Sequence[str]) -> set[str]:
+        check_folders(*{(folder / name).parent for name in names})
+        refuse_to_overwrite((folder / name for name in names), inputs)
+        return check_manifest(folder / manifest, names)
+
+    check(list(expected))
+    with _scratch(folder) as new:
+        yield new
+        names = _files_in(new)
+        stale = sorted(name for name in check(names) - {*names, manifest} if _is_file_of(folder, name))
+        refuse_to_overwrite((folder / name for name in stale), inputs)
+        write_manifest(new / manifest, names)
+        _move_in(new, folder, [manifest, *names], stale)
 
 
 def check_folders(*folders: Path) -> None:
@@ -73,3 +90,85 @@ def check_manifest(path: Path, names: Iterable[str]) -> set[str]:
                 "Move it, or choose another folder."
             )
     return earlier
+
+
+def _files_in(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def _is_file_of(folder: Path, name: str) -> bool:
+    """A manifest can come from anyone, so it has no say outside its folder."""
+    path = folder / name
+    return path.is_file() and path.parent.resolve().is_relative_to(folder.resolve())
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    check_folders(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _clear_abandoned(folder)
+        with _holding(folder / f"{_SCRATCH}{secrets.token_hex(4)}") as scratch:
+            (scratch / "new").mkdir(parents=True)
+            yield scratch / "new"
+    except OSError as error:
+        if error.errno and (error.filename is None or _SCRATCH in str(error.filename)):
+            error.filename = str(folder)  # the user knows nothing of the scratch folder
+        raise
+
+
+@contextmanager
+def _holding(scratch: Path) -> Iterator[Path]:
+    """Lock a scratch folder, and remove it at the end. The system frees the lock of a run that is killed."""
+    from filelock import FileLock  # it loads asyncio, which a run that writes nothing need not wait for
+
+    lock = scratch.with_name(f"{scratch.name}.lock")
+    held = FileLock(lock, timeout=0).acquire()
+    try:
+        with held:
+            yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        with suppress(OSError):
+            lock.unlink()
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """Remove the scratch folders of killed runs."""
+    for path in folder.glob(f"{_SCRATCH}????????"):
+        with suppress(OSError), _holding(path):  # a TimeoutError means that its run is alive
+            pass
+    # Version 0.1 named them as a user might name a folder, so these must also look like half a report.
+    for path in folder.glob(".srdmeta-????????"):
+        if all((path / part).is_dir() for part in ("figures", "tables")) and not any(path.glob(".srdmeta-*")):
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def _move_in(new: Path, folder: Path, names: Sequence[str], stale: Sequence[str] = ()) -> None:
+    """Move all the named files from `new` into `folder` and remove the stale ones, or else change nothing."""
+    moves = []
+    for name in (*names, *stale):
+        target = folder / name
+        if target.exists() and len(names) + len(stale) > 1:  # a single file is replaced in one step
+            moves.append((target, new.parent / f"old-{len(moves)}", target))
+        if name not in stale:
+            moves.append((new / name, target, target))
+    done = 0
+    try:
+        for source, destination, target in moves:
+            done += 1
+            _move(source, destination, target)
+    except BaseException:
+        for source, destination, _ in reversed(moves[:done]):
+            if not source.exists():
+                destination.replace(source)
+        raise
+
+
+def _move(source: Path, destination: Path, target: Path) -> None:
+    try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        source.replace(destination)
+    except PermissionError as error:  # Windows moves no file that Excel or a PDF reader has open
+        remedy = "Nothing was changed. If another program has the file open, close it and run again"
+        raise PermissionError(error.errno, f"{error.strerror}. {remedy}", str(target)) from None

@@ -1,1 +1,1 @@
-from .folder import save as save
+from .comparison import save as save

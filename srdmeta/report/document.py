@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+Line: TypeAlias = list[tuple[str, str]]  # the text and mark of each cell in a table's line
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -59,6 +61,29 @@ class Table:
     sheet: str | None = None  # the name of the `Sheet` with its unrounded values
     for_paper: bool = False  # also written as tables/NAME.tex and tables/NAME.md
     prose: bool = False  # its cells are sentences: they wrap, and on a phone they stand below each other
+
+    def head(self) -> Line:
+        return [(str(name), "") for name in (self.cells.index.name or "", *self.cells.columns)]
+
+    def body(self) -> list[Line]:
+        return _lines(self.cells, self.marks)
+
+    def foot(self) -> list[Line]:
+        return [] if self.footer is None else _lines(self.footer, None)
+
+    def key_text(self) -> str:
+        if isinstance(self.key, Mapping):
+            return " ".join(f"{term}: {meaning}" for term, meaning in self.key.items())
+        return " ".join(self.key)
+
+
+def _lines(cells: pd.DataFrame, marks: pd.DataFrame | None) -> list[Line]:
+    texts = cells.to_numpy(str).tolist()
+    marked = [[""] * cells.shape[1]] * len(cells) if marks is None else marks.to_numpy().tolist()
+    return [
+        [(str(label), ""), *zip(own, own_marks, strict=True)]
+        for label, own, own_marks in zip(cells.index, texts, marked, strict=True)
+    ]
 
 
 @dataclass(frozen=True)

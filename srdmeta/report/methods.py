@@ -68,4 +68,9 @@ def methods_paragraph(result: Comparison) -> tuple[str, list[str]]:
         f"We used srdmeta {__version__}, with a significance level of {settings['alpha']:g}{seed}."
     )
     paragraph = " ".join(sentences)
-    return paragraph, [source for citation, source in SOURCES.items() if citation in paragraph]
+    return paragraph, cited(paragraph)
+
+
+def cited(text: str) -> list[str]:
+    """The references for the citations in a text."""
+    return [source for citation, source in sorted(SOURCES.items()) if citation in text]

@@ -2,8 +2,10 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,39 +13,15 @@ import pandas as pd
 import xlsxwriter
 
 from .. import __version__
-from ..analysis.compare import Comparison
-from ..analysis.results import describe
+from ..text import printable
+from .document import Report, Table
 from .rows import text_rows
 
 # Of the whole workbook, whose cells take ten times as long to write as those of a CSV file.
 MOST_CELLS = 250_000
-_MOST_COLUMNS = 16_384
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-
-TABLES: dict[str, tuple[str, Callable[[Comparison], pd.DataFrame | None]]] = {
-    "ranking": ("Each method's SRD, verdicts and groups", lambda r: _by(r.ranking, "method")),
-    "pairs": ("Whether two methods differ in SRD", lambda r: r.pairs),
-    "level_pairs": ("Whether two methods differ in level", lambda r: r.level.pairs if r.level else None),
-    "randomization": ("Each method against random rankings", lambda r: _by(r.randomization, "method")),
-    "folds": ("Cross-validated SRD in percent, by fold", lambda r: _folds(r.cross_validation.folds)),
-    "fold_tests": ("The published tests on the fold values, unadjusted", lambda r: r.cross_validation.tests),
-    "covat": ("SRD in percent between every two methods", lambda r: _by(r.covat.matrix, "method")),
-    "gpcm_ranking": ("GPCM wins and losses", lambda r: _by(r.gpcm.ranking, "method")),
-    "gpcm_pairs": ("GPCM counts and decisions", lambda r: r.gpcm.pairs),
-}
-
-
-def tables_of(result: Comparison) -> dict[str, pd.DataFrame]:
-    """The tables that this result has. Their labels are ordinary columns."""
-    return {name: table for name, (_, build) in TABLES.items() if (table := build(result)) is not None}
-
-
-def _by(table: pd.DataFrame, label: str) -> pd.DataFrame:
-    return table.rename_axis(label).reset_index(allow_duplicates=True)
-
-
-def _folds(folds: pd.DataFrame) -> pd.DataFrame:
-    return _by(folds.set_axis(range(1, len(folds) + 1)), "fold")
+_MOST_COLUMNS, _LONGEST_NAME = 16_384, 31  # Excel's limits
+_NUMBER = re.compile(r"[-−]?\d+(\.\d+)?", re.ASCII)
+_FORMULA = re.compile(r"\s*[=+\-@]|\t")
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -56,41 +34,91 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 
 def _field(value: object) -> str:
-    text = str(value)
+    text = printable(value)  # a CSV file is often printed in a terminal
     if isinstance(value, str) and _FORMULA.match(text):
         text = f"'{text}"
     # Where the list separator is a semicolon or a tab, those would start a new cell.
-    return '"' + text.replace('"', '""') + '"' if re.search('[,;"\t\r\n]', text) else text
+    return '"' + text.replace('"', '""') + '"' if re.search('[,;"\t\n]', text) else text
 
 
-def write_workbook(result: Comparison, tables: dict[str, pd.DataFrame], path: Path) -> None:
-    """A sheet for each table, after one of contents, which names any that are too large."""
-    sizes = pd.Series({name: table.size for name, table in tables.items()})
+def write_workbook(report: Report, path: Path) -> None:
+    """A sheet of contents, the tables for a paper, and a sheet for each table of values that is not too large."""
+    entries: list[tuple[str, str, pd.DataFrame, Callable[..., None], str]] = [
+        (
+            f"{table.name}_formatted",
+            table.title,
+            table.cells,
+            partial(_fill_formatted, table),
+            f"{table.name}.md",
+        )
+        for table in report.blocks(Table)
+        if table.for_paper
+    ]
+    entries += [
+        (sheet.name, sheet.about, sheet.values, partial(_fill, sheet.values), f"{sheet.name}.csv")
+        for sheet in report.sheets
+    ]
+    sizes = pd.Series({name: cells.size for name, _, cells, *_ in entries}, dtype=int)
     fits = sizes.sort_values(kind="stable").cumsum() <= MOST_CELLS
-    packed = io.BytesIO()  # xlsxwriter would hide a full disk behind an error of its own
-    with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # the same result gives the same file
-        bold, prose = book.add_format({"bold": True}), book.add_format({"text_wrap": True, "valign": "top"})
-        lines = [("Verdict", result.verdict), ("Table", describe(result.settings))]
-        lines += [*(("Note", note) for note in result.notes), ("Made by", f"srdmeta {__version__}"), ("", "")]
+    lines = [*report.summary, ("Made by", f"srdmeta {__version__}"), ("", "")]
+    with _workbook(path) as book:
         contents = book.add_worksheet("contents")
-        for name, table in tables.items():
-            about = TABLES[name][0]
-            if fits[name] and table.shape[1] <= _MOST_COLUMNS:
-                _fill(book.add_worksheet(name), table, bold)
+        for name, about, cells, fill, file in entries:
+            if fits[name] and cells.shape[1] < _MOST_COLUMNS:
+                fill(book, name[:_LONGEST_NAME])
             else:
-                about += f". Too large for this workbook: all {len(table):,} rows are in tables/{name}.csv"
-            lines.append((name, about))
-        contents.set_column(0, 0, 16)
+                about += f". Too large for this workbook: all {len(cells):,} rows are in tables/{file}"
+            lines.append((name[:_LONGEST_NAME], about))
+        contents.set_column(0, 0, 24)
         contents.set_column(1, 1, 100)
         heading = book.add_format({"bold": True, "valign": "top"})
+        prose = book.add_format({"text_wrap": True, "valign": "top"})
         for row, (label, text) in enumerate(lines):
             contents.write_string(row, 0, label, heading)
             contents.write_string(row, 1, text, prose)
+
+
+def write_formatted(table: Table, path: Path) -> None:
+    """A workbook of one table, as it would stand in a paper."""
+    with _workbook(path) as book:
+        _fill_formatted(table, book, table.name[:_LONGEST_NAME])
+
+
+@contextmanager
+def _workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
+    packed = io.BytesIO()  # xlsxwriter would hide a full disk behind an error of its own
+    with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same result gives the same file
+        yield book
     path.write_bytes(packed.getvalue())
 
 
-def _fill(sheet: xlsxwriter.worksheet.Worksheet, table: pd.DataFrame, bold: xlsxwriter.format.Format) -> None:
+def _fill_formatted(table: Table, book: xlsxwriter.Workbook, name: str) -> None:
+    """With the rules of a printed table. A cell that is one number stays a number."""
+    style = cache(lambda **properties: book.add_format(properties))
+    sheet, lines = book.add_worksheet(name), [table.head(), *table.body(), *table.foot()]
+    left = [True, *(name in table.words for name in table.cells.columns)]
+    for row, line in enumerate(lines):
+        rules = {"top": int(row == 0), "bottom": int(row in (0, len(table.cells), len(lines) - 1))}
+        for place, (text, mark) in enumerate(line):
+            look = rules | {"bold": row == 0 or mark == "best", "align": "left" if left[place] else "right"}
+            if row and not left[place] and (number := _NUMBER.fullmatch(text)):
+                digits = "0" + re.sub(r"\d", "0", number[1] or "")
+                sheet.write_number(
+                    row, place, float(text.replace("−", "-")), style(**look, num_format=digits)
+                )
+            else:
+                sheet.write_string(row, place, text, style(**look))
+    for place, column in enumerate(zip(*lines, strict=True)):
+        sheet.set_column(place, place, min(max(len(text) for text, _ in column), 45) + 3)
+    sheet.write_string(len(lines) + 1, 0, f"{table.title}. {table.key_text()}")
+    sheet.freeze_panes(1, 1)
+    sheet.hide_gridlines(2)
+
+
+def _fill(table: pd.DataFrame, book: xlsxwriter.Workbook, name: str) -> None:
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
+
     def write_any_number(row: int, place: int, number: float) -> None:
         if np.isfinite(number):
             sheet.write_number(row, place, number)
@@ -98,19 +126,19 @@ def _fill(sheet: xlsxwriter.worksheet.Worksheet, table: pd.DataFrame, bold: xlsx
             sheet.write_string(row, place, str(number))
 
     writers, columns = [], []
-    for place, (name, column) in enumerate(table.items()):
-        values, kind, width = column.tolist(), column.dtype.kind, max(len(str(name)), 9)
+    for place, (heading, column) in enumerate(table.items()):
+        values, kind, width = column.tolist(), column.dtype.kind, max(len(str(heading)), 9)
         if kind in "fiu":
             writers.append(sheet.write_number if np.isfinite(column).all() else write_any_number)
         elif kind == "b":
             writers.append(sheet.write_boolean)
         else:
             writers.append(sheet.write_string)
-            values = list(map(str, values))
-            width = max(width, *map(len, values))
+            values = list(map(str, column.astype(object).where(column.notna(), "")))
+            width = max([width, *map(len, values)])
         columns.append(values)
         sheet.set_column(place, place, min(width, 45) + 2)
-        sheet.write_string(0, place, str(name), bold)
+        sheet.write_string(0, place, str(heading), bold)
     sheet.freeze_panes(1, 2 if list(table.columns[:2]) == ["a", "b"] else 1)
     for row, values in enumerate(zip(*columns, strict=True), 1):
         for place, value in enumerate(values):

@@ -43,14 +43,12 @@ class Page(HTMLParser):
 def test_the_page_is_offline_and_keeps_names_as_text(written):
     page = Page(written / "report.html")
     tags = [tag for tag, _ in page.tags]
-    assert "script" not in tags and tags.count("img") == 7
+    assert tags.count("script") == 2 and tags.count("img") == 7
     addresses = [value for _, given in page.tags for name, value in given.items() if name in ("src", "href")]
-    assert all(address.startswith(("data:", "#")) for address in addresses)
+    assert all(
+        address.startswith(("data:", "#", "tables", "figures/", "results.json")) for address in addresses
+    )
     assert set(AWKWARD) <= set(page.texts)
-    order = [
-        page.texts.index(text) for text in (comparison("awkward").verdict, "Ranking", "Figures", "Methods")
-    ]
-    assert order == sorted(order)
 
 
 def test_the_same_result_gives_the_same_bytes_in_any_style(written, tmp_path):

@@ -4,6 +4,8 @@ import subprocess
 import pytest
 
 import srdmeta
+from srdmeta.report.comparison import report_of
+from srdmeta.report.document import Table
 from srdmeta.report.latex import escape, to_latex
 from tests.plot.cases import AWKWARD, comparison, scores
 
@@ -35,7 +37,7 @@ def test_the_table_compiles_and_fits_the_page(case, tmp_path):
         result = srdmeta.compare(scores(6, [*AWKWARD, "*star", "A" * 45, "Tiếng Việt ≥ 中", *names]))
     else:
         result = comparison(case)
-    (tmp_path / "ranking.tex").write_text(to_latex(result), "ascii")
+    (tmp_path / "ranking.tex").write_text(to_latex(report_of(result).blocks(Table)[0]), "ascii")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "ranking.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-1500:]

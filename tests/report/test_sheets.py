@@ -4,6 +4,7 @@ import pytest
 
 import srdmeta
 from srdmeta.report import sheets
+from srdmeta.report.comparison import report_of, tables_of
 from tests.plot.cases import AWKWARD, scores
 
 NAMES = [*AWKWARD, "+1", "-x", "@sum", 'a;=b,"c"', "{=1}", "https://example.org", "method", "two\nlines"]
@@ -19,7 +20,7 @@ def test_csv_files_keep_every_digit_and_hold_no_formula(result, tmp_path):
     def guarded(cell):
         return f"'{cell}" if isinstance(cell, str) and cell[0] in "=+-@" else cell
 
-    for table in sheets.tables_of(result).values():
+    for table in tables_of(result).values():
         sheets.write_csv(table, tmp_path / "table.csv")
         head = pd.read_csv(tmp_path / "table.csv", header=None, nrows=1, dtype=str)
         assert head.iloc[0].tolist() == list(map(guarded, table.columns))
@@ -28,10 +29,10 @@ def test_csv_files_keep_every_digit_and_hold_no_formula(result, tmp_path):
 
 
 def test_the_workbook_holds_every_table_and_no_formula(result, tmp_path):
-    tables = sheets.tables_of(result)
-    sheets.write_workbook(result, tables, tmp_path / "book.xlsx")
+    tables = tables_of(result)
+    sheets.write_workbook(report_of(result), tmp_path / "book.xlsx")
     book = openpyxl.load_workbook(tmp_path / "book.xlsx")
-    assert book.sheetnames == ["contents", *tables]
+    assert book.sheetnames == ["contents", "ranking_formatted", *tables]
     assert not [
         cell for sheet in book for row in sheet for cell in row if cell.data_type == "f" or cell.hyperlink
     ]
@@ -45,7 +46,7 @@ def test_the_workbook_holds_every_table_and_no_formula(result, tmp_path):
 
 def test_the_workbook_says_where_a_table_too_large_for_it_is(result, tmp_path, monkeypatch):
     monkeypatch.setattr(sheets, "MOST_CELLS", 1000)
-    sheets.write_workbook(result, sheets.tables_of(result), tmp_path / "book.xlsx")
+    sheets.write_workbook(report_of(result), tmp_path / "book.xlsx")
     book = openpyxl.load_workbook(tmp_path / "book.xlsx")
     assert "ranking" in book and "gpcm_pairs" not in book
     assert "all 136 rows are in tables/gpcm_pairs.csv" in dict(book["contents"].values)["gpcm_pairs"]
