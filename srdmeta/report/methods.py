@@ -73,4 +73,4 @@ def methods_paragraph(result: Comparison) -> tuple[str, list[str]]:
 
 def cited(text: str) -> list[str]:
     """The references for the citations in a text."""
-    return [source for citation, source in sorted(SOURCES.items()) if citation in text]
+    return [source for citation, source in SOURCES.items() if citation in text]
