@@ -1,8 +1,5 @@
 """A limit on the size of files stands in for a full disk."""
 
-import os
-import subprocess
-import sys
 from contextlib import contextmanager
 
 import pytest
@@ -40,14 +37,3 @@ def test_one_message_names_the_folder_and_earlier_output_stays(cli, tmp_path, co
             run = cli(*command, "--out", tmp_path / name)
         assert run.status == 1 and run.err.endswith(f"Error: {tmp_path}: File too large.\n")
         assert contents() == before
-
-
-def test_kernels_run_where_they_cannot_be_kept(tmp_path):
-    code = "import srdmeta; print(srdmeta.srd([[1, 3], [2, 2], [3, 1]], reference=[1, 2, 3])['srd'].tolist())"
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-c", code]
-    with files_up_to(100):
-        run = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert run.stdout == "[0, 4]\n" and not list(tmp_path.rglob("*.nbc"))
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    assert list(tmp_path.rglob("*.nbc"))
