@@ -146,20 +146,23 @@ def _clear_abandoned(folder: Path) -> None:
 
 def _move_in(new: Path, folder: Path, names: Sequence[str], stale: Sequence[str] = ()) -> None:
     """Move all the named files from `new` into `folder` and remove the stale ones, or else change nothing."""
+    if len(names) == 1 and not stale:  # one step, so that a reader never finds the file absent
+        _move(new / names[0], folder / names[0], folder / names[0])
+        return
     moves = []
-    for name in (*names, *stale):
+    for number, name in enumerate((*names, *stale)):
         target = folder / name
-        if target.exists() and len(names) + len(stale) > 1:  # a single file is replaced in one step
-            moves.append((target, new.parent / f"old-{len(moves)}", target))
+        if target.exists():
+            moves.append((target, new.parent / f"old-{number}", target))
         if name not in stale:
             moves.append((new / name, target, target))
-    done = 0
+    begun = []
     try:
-        for source, destination, target in moves:
-            done += 1
-            _move(source, destination, target)
+        for move in moves:
+            begun.append(move)
+            _move(*move)
     except BaseException:
-        for source, destination, _ in reversed(moves[:done]):
+        for source, destination, _ in reversed(begun):
             if not source.exists():
                 destination.replace(source)
         raise
