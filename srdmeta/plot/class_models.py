@@ -42,7 +42,7 @@ def _position(model: Any, label: object) -> int:
 
 
 def _axes(ax: Axes | None) -> Axes:
-    return new_figure(460, 345, layout="constrained").add_subplot() if ax is None else ax
+    return new_figure(460, 345).add_subplot() if ax is None else ax
 
 
 def coomans(

@@ -1,19 +1,20 @@
-"""The methods' names beside a figure, placed so that no two collide. Lengths are in points."""
+"""The methods' names around a plot area, fitted so that no two collide. Lengths are in points."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib.collections import LineCollection
+from matplotlib.text import Text
+from scipy.optimize import isotonic_regression
 
 from ..text import printable
 from .frame import Frame, beyond
-from .style import AS_TYPED, GREY, INK, LEADING, SMALL, TEXT, UNCLIPPED, fonts_for, widest
+from .style import GREY, INK, LEADING, SMALL, TEXT, UNCLIPPED, VERMILION, as_typed, widest
 
 _LONGEST = 60  # letters
-_GAP = 2.0
+LEADER: dict[str, Any] = {"color": GREY, "linewidth": 0.4, "zorder": 1, **UNCLIPPED}
 
 
 def as_labels(methods: Iterable[object]) -> list[str]:
@@ -24,89 +25,101 @@ def as_labels(methods: Iterable[object]) -> list[str]:
     return short if len(set(short)) == len(set(names)) else names
 
 
-def spread(wanted: np.ndarray, gap: float, low: float, high: float) -> np.ndarray:
+def name_rows(
+    frame: Frame,
+    labels: Sequence[str],
+    at: np.ndarray | None = None,
+    *,
+    marked: Collection[int] = (),
+    right: bool = False,
+    room: float | None = None,
+) -> None:
+    """Name evenly spaced rows, by default at 0, 1, 2 and so on. Those at the `marked` positions stand out.
+
+    `room` is the height that the rows take, if it is less than the plot area's.
+    """
+    size, kept = _fit(frame, len(labels), room or frame.height, marked)
+    at = np.arange(len(labels)) if at is None else at
+    # The minor ticks serve the right side, so that both sides can have names.
+    which, ticks = ("minor" if right else "major"), len(kept) < len(labels)
+    frame.ax.yaxis.remove_overlapping_locs = False
+    sides = {
+        "left": ticks and not right,
+        "right": ticks and right,
+        "labelleft": not right,
+        "labelright": right,
+    }
+    frame.ax.tick_params(axis="y", which=which, pad=1, labelsize=size, labelrotation=0, **sides)
+    frame.ax.set_yticks(at[kept], [labels[i] for i in kept], minor=right, **as_typed(labels))
+    _mark(frame.ax.get_yticklabels(minor=right), kept, marked)
+
+
+def name_columns(
+    frame: Frame, labels: Sequence[str], at: np.ndarray | None = None, *, marked: Collection[int] = ()
+) -> None:
+    """Name evenly spaced columns as `name_rows` does. The names are turned unless they fit side by side."""
+    size, kept = _fit(frame, len(labels), frame.width, marked)
+    at = np.arange(len(labels)) if at is None else at
+    style = as_typed(labels)
+    if 1.15 * widest(labels, size) + 2 > frame.width / len(labels):
+        style |= {"rotation": 90, "rotation_mode": "anchor", "ha": "right", "va": "center_baseline"}
+    frame.ax.tick_params(axis="x", bottom=len(kept) < len(labels), pad=1, labelsize=size)
+    frame.ax.set_xticks(at[kept], [labels[i] for i in kept], **style)
+    _mark(frame.ax.get_xticklabels(), kept, marked)
+
+
+def name_points(
+    frame: Frame,
+    labels: Sequence[str],
+    x: np.ndarray,
+    y: np.ndarray,
+    *,
+    marked: Collection[int] = (),
+    right: bool = False,
+) -> None:
+    """Name points that are sorted by `y` in the margin, with a line to each. Set the limits first."""
+    ax = frame.ax
+    size, kept = _fit(frame, len(labels), frame.height, marked)
+    points = ax.transLimits.transform(np.column_stack([x, y]))[kept]
+    order = slice(None, None, -1 if points[0, 1] > points[-1, 1] else 1)
+    gap = min(1.3 * size / frame.height, 1 / len(kept))
+    heights = set_apart(points[order, 1], gap, gap / 2, 1 - gap / 2)[order]
+    # The farther the names move, the wider their lines fan out, or these would merge.
+    fan = float(np.clip(0.4 * frame.height * np.abs(heights - points[:, 1]).max(), 8, 70))
+    margin = beyond(ax, "right" if right else "left")
+    style = as_typed(labels) | {"fontsize": size, "color": INK, "ha": "left" if right else "right"}
+    texts = [
+        ax.text(fan + 2, height, labels[i], transform=margin, va="center_baseline", **style)
+        for i, height in zip(kept, heights, strict=True)
+    ]
+    _mark(texts, kept, marked)
+    inner = [[point, (int(right), point[1])] for point in points]
+    outer = [[(0, y), (fan - 2, to), (fan, to)] for y, to in zip(points[:, 1], heights, strict=True)]
+    for lines, transform, name in ((inner, ax.transAxes, "leaders"), (outer, margin, "leader ends")):
+        ax.add_collection(LineCollection(lines, transform=transform, gid=name, **LEADER), autolim=False)
+
+
+def set_apart(wanted: np.ndarray, gap: float, low: float, high: float) -> np.ndarray:
     """The places nearest to the rising `wanted` ones that are `gap` apart, within the limits if they fit."""
     steps = gap * np.arange(len(wanted))
-    blocks: list[tuple[float, int]] = []  # neighbours that push each other move as one: their sum and count
-    for total in wanted - steps:
-        count = 1
-        while blocks and blocks[-1][0] / blocks[-1][1] > total / count:
-            before = blocks.pop()
-            total, count = total + before[0], count + before[1]
-        blocks.append((total, count))
-    totals, counts = map(np.array, zip(*blocks, strict=True))
-    return np.repeat(totals / counts, counts).clip(low, high - steps[-1]) + steps
+    return isotonic_regression(wanted - steps).x.clip(low, high - steps[-1]) + steps
 
 
-@dataclass(frozen=True)
-class Names:
-    """Names fitted to a height: in one column, in two staggered ones, or else only each `step`-th."""
+def _fit(frame: Frame, count: int, room: float, marked: Collection[int]) -> tuple[float, np.ndarray]:
+    """The type size, and which of the names have room. The frame notes it when some have none."""
+    if count * TEXT * LEADING <= room:
+        return TEXT, np.arange(count)
+    step = ceil(count * SMALL * LEADING / max(room, SMALL))
+    if step > 1 and not any(note.endswith("are named.") for note in frame.notes):
+        frame.notes.append("Only some methods are named.")
+    kept: list[int] = []
+    for i in [*marked, *range(0, count, step)]:
+        if all(abs(i - other) >= step for other in kept):
+            kept.append(i)
+    return SMALL, np.sort(kept)
 
-    texts: Sequence[str]
-    size: float
-    columns: int = 1
-    step: int = 1
 
-    @classmethod
-    def fit(cls, texts: Sequence[str], height: float, most_columns: int = 2) -> "Names":
-        for size, columns in ((TEXT, 1), (SMALL, 1), (SMALL, most_columns)):
-            if len(texts) * size * LEADING <= height * columns:
-                return cls(texts, size, columns)
-        return cls(texts, SMALL, step=ceil(len(texts) / max(1, height // (SMALL * LEADING))))
-
-    @property
-    def shown(self) -> Sequence[str]:
-        return self.texts[:: self.step]
-
-    @property
-    def width(self) -> float:
-        return sum(self._column_width(column) for column in range(self.columns))
-
-    @property
-    def remark(self) -> str:
-        """For an axis title, so that names are never left out in silence."""
-        return f"; 1 method in {self.step} is named" if self.step > 1 else ""
-
-    @property
-    def line(self) -> dict[str, Any]:
-        """The style of the lines that lead to the names: fainter where they are many."""
-        return {"color": GREY, "linewidth": 0.4} if self.size == TEXT else {"color": "0.62", "linewidth": 0.3}
-
-    @property
-    def style(self) -> dict[str, Any]:
-        return {"fontsize": self.size, "color": INK, "fontfamily": fonts_for(self.shown), **AS_TYPED}
-
-    def label_rows(self, frame: Frame, first: float = 0.0) -> None:
-        """Name rows that lie at `first`, `first` + 1 and so on."""
-        rows = first + np.arange(len(self.texts))
-        if self.columns == 1:
-            frame.ax.tick_params(axis="y", left=self.step > 1, pad=1)
-            frame.ax.set_yticks(rows[:: self.step], self.shown, rotation=0, **self.style)
-        else:
-            frame.ax.set_yticks([])
-            self.call_out(frame, np.full(len(rows), frame.ax.get_xlim()[0]), rows, fan=_GAP)
-
-    def call_out(self, frame: Frame, x: np.ndarray, y: np.ndarray, fan: float, right: bool = False) -> None:
-        """Name points that are sorted by `y`. The line to each name bends within `fan` of the axes."""
-        ax = frame.ax
-        points = ax.transLimits.transform(np.column_stack([x, y]))[:: self.step]
-        order = slice(None, None, -1 if points[0, 1] > points[-1, 1] else 1)
-        roomy = min(1.3 * self.size, frame.height / len(points))
-        gap = max(self.size * LEADING / self.columns, roomy) / frame.height
-        heights = spread(points[order, 1], gap, gap / 2, 1 - gap / 2)[order]
-        edge, margin = int(right), beyond(ax, "right" if right else "left")
-        reaches = (fan, fan + self._column_width(0))
-        style: dict[str, Any] = self.style | {"ha": "left" if right else "right", "va": "center_baseline"}
-        inner, outer = [], []
-        for i, (text, point, height) in enumerate(zip(self.shown, points, heights, strict=True)):
-            end = reaches[i % self.columns]
-            inner.append([point, (edge, point[1])])
-            outer.append([(0, point[1]), (fan - _GAP, height), (end, height)])
-            ax.text(end + _GAP, height, text, transform=margin, **style)
-        for lines, transform, name in ((inner, ax.transAxes, "leaders"), (outer, margin, "leader ends")):
-            leaders = LineCollection(lines, transform=transform, gid=name, **self.line)
-            leaders.set(zorder=1, **UNCLIPPED)
-            ax.add_collection(leaders, autolim=False)
-
-    def _column_width(self, column: int) -> float:
-        return widest(self.shown[column :: self.columns], self.size) + 2 * _GAP
+def _mark(texts: Sequence[Text], kept: np.ndarray, marked: Collection[int]) -> None:
+    for text, i in zip(texts, kept, strict=True):
+        if i in marked:
+            text.set(color=VERMILION, fontweight="bold")

@@ -12,10 +12,13 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import Bbox
 
 from ..errors import InputError
 from ..files import staged
 
+EDGE = 4.0  # points around a figure
 DPI = 600  # what journals ask of line art
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 FORMATS = tuple(_METADATA)
@@ -34,15 +37,24 @@ class JournalFigure(Figure):
     """A figure whose own `savefig` keeps text editable, whatever the global settings are."""
 
     def savefig(self, *args: Any, **options: Any) -> None:
-        titles = [ax.get_title(side) for ax in self.axes for side in ("left", "center", "right")]
-        if any(titles) or self.get_suptitle():  # the margins hold no room for a title
-            options.setdefault("bbox_inches", "tight")
         with _settings_lock, mpl.rc_context(_EDITABLE):
             super().savefig(*args, **options)
 
 
-def new_figure(width: float, height: float, layout: str = "none") -> Figure:
-    """A figure of this size in points, which pyplot shows unless it is made `for_files`."""
+class _RoundedLayout(ConstrainedLayoutEngine):
+    """Constrained layout without the solver's last digits, which would change a file from run to run."""
+
+    def execute(self, figure: Figure) -> None:
+        super().execute(figure)
+        for ax in figure.axes:
+            if ax.get_in_layout():
+                ax.set_position(Bbox(ax.get_position(original=True).get_points().round(5)))
+                ax.set_in_layout(True)
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """A figure of this size in points, with constrained layout. Pyplot shows it unless it is `for_files`."""
+    layout = _RoundedLayout(w_pad=EDGE / 72, h_pad=EDGE / 72)
     options: dict[str, Any] = {"figsize": (width / 72, height / 72), "dpi": 144, "layout": layout}
     if _for_files.get():
         return JournalFigure(**options)
@@ -75,8 +87,12 @@ def file_format(path: str | Path) -> str:
 def write(ax: Axes, path: Path, dpi: float = DPI) -> None:
     """Write the whole figure that holds `ax` straight to `path`."""
     kind, drawn = file_format(path), io.BytesIO()  # matplotlib's PDF writer crashes on a full disk
+    figure = ax.figure.figure
     with _settings_lock, mpl.rc_context(_EDITABLE):
-        ax.figure.figure.savefig(drawn, format=kind, dpi=dpi, metadata=_METADATA[kind])
+        if _for_files.get() and (layout := figure.get_layout_engine()):
+            layout.execute(figure)  # once for all formats; otherwise each would draw the figure twice
+            figure.set_layout_engine(None)
+        figure.savefig(drawn, format=kind, dpi=dpi, metadata=_METADATA[kind])
     path.write_bytes(drawn.getvalue())
 
 

@@ -18,6 +18,7 @@ INK, GREY, FAINT = "#1A1A1A", "#707070", "#E4E4E4"
 TITLE, TEXT, SMALL = 8.0, 7.0, 6.0
 LEADING = 1.18  # the least distance between two lines of text, in type sizes
 RULE = 0.6
+STEPS = (1, 2, 5, 10)  # between ticks
 COLUMN, PAGE = 252.0, 518.0  # 89 and 183 mm, the usual widths of a journal's figures
 TALLEST = 640.0  # axes that leave room on the page for their key and labels
 
@@ -37,6 +38,11 @@ def widest(texts: Iterable[str], size: float) -> float:
     )
 
 
+def as_typed(texts: Iterable[str]) -> dict[str, Any]:
+    """The properties that show a user's text as it is, in fonts that have its letters."""
+    return {"fontfamily": fonts_for(texts), **AS_TYPED}
+
+
 def fonts_for(texts: Iterable[str]) -> list[str]:
     """The usual font, then installed ones for the letters that it lacks, such as Chinese ones."""
     usual = FontProperties()
@@ -52,7 +58,10 @@ def _fallbacks(lacking: frozenset[str]) -> list[str]:
         if not lacking:
             break
         if entry.style == "normal" and entry.weight == 400 and "Last Resort" not in entry.name:
-            font = get_font(entry.fname)
+            try:
+                font = get_font(entry.fname)
+            except (OSError, RuntimeError):  # removed or damaged since matplotlib listed it
+                continue
             if has := {letter for letter in lacking if font.get_char_index(ord(letter))}:
                 found.append(entry.name)
                 lacking -= has

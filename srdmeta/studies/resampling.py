@@ -105,7 +105,6 @@ def _save(
     write_csv(figures.reset_index(), folder / "statistics.csv")
     rows = -(-len(scores) // 2)
     figure = new_figure(PAGE, 170 * rows + 20)
-    figure.set_layout_engine("constrained")
     figure.suptitle(title, fontsize=TITLE, **AS_TYPED)
     for at, (iterations, (points, shares)) in enumerate(scores.items(), 1):
         ax = figure.add_subplot(rows, 2, at)

@@ -1,7 +1,6 @@
 """One RSIMCA fit with its test, as in the example of the rsimca manual."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,17 +38,11 @@ def analyse(options: RobustModel, folder: Path) -> Analysis:
 
     def save(folder: Path, title: str) -> None:
         from .. import plot
-        from ..plot.saving import new_figure
-
-        def axes() -> Any:
-            figure = new_figure(460, 345)
-            figure.set_layout_engine("constrained")
-            return figure.add_subplot()
 
         last_two = model.classes_[-2:].tolist()
-        write_figure(plot.coomans(model, last_two, X=X[test], y=y[test], ax=axes()), folder, "coomans")
+        write_figure(plot.coomans(model, last_two, X=X[test], y=y[test]), folder, "coomans")
         for at, label in enumerate(model.classes_, 1):
-            write_figure(plot.outlier_map(model, label, ax=axes()), folder, f"outlier-map-{at}")
+            write_figure(plot.outlier_map(model, label), folder, f"outlier-map-{at}")
 
     measures = {name: Measure(figures[name], not name.startswith(("outl", "error"))) for name in figures}
     verdict = f"RSIMCA assigns {(predicted == y[test]).sum()} of the {len(test)} test rows rightly."

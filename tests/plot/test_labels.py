@@ -1,5 +1,7 @@
 """No two labels collide, none leaves the figure, and every method is named as typed."""
 
+from functools import partial
+
 import matplotlib as mpl
 import numpy as np
 import pytest
@@ -9,12 +11,17 @@ from matplotlib.text import Text
 
 import srdmeta
 from srdmeta import plot
-from srdmeta.plot.names import as_labels, spread
+from srdmeta.plot.names import as_labels, set_apart
 from srdmeta.plot.style import fonts_for
-from srdmeta.report.figures import FIGURES
 from tests.plot.cases import comparison, scores
 
 pytestmark = pytest.mark.usefixtures("detached")
+
+LISTS = {
+    name: getattr(plot, name) for name in ("pattern_level", "critical_difference", "srd", "cross_validation")
+} | {"upright": partial(plot.cross_validation, upright=True)}
+MATRICES = {"covat": plot.covat, "zones": partial(plot.covat, form="zones"), "gpcm": plot.gpcm}
+FIGURES = LISTS | MATRICES
 
 
 def drawn_labels(figure, monkeypatch):
@@ -50,7 +57,12 @@ def test_a_new_figure_fits_a_page_and_names_every_method(name, case, monkeypatch
     assert (figure.get_size_inches() * 25.4 <= (183.1, 256)).all()
     assert min(text.get_fontsize() for text in texts) >= 5.5
     plain = [text.get_text() for text in texts if not text.get_parse_math()]
-    assert all(any(text.startswith(method) for text in plain) for method in result.ranking.index)
+    named = sum(any(text.startswith(method) for text in plain) for method in result.ranking.index)
+    if name in LISTS and len(result.ranking) > 35:
+        assert named >= 30
+        assert f"leading 30 of {len(result.ranking)} methods" in " ".join(plain).replace("\n", " ")
+    else:
+        assert named == len(result.ranking)
 
 
 @pytest.mark.parametrize("layout", ["none", "constrained"])
@@ -68,7 +80,7 @@ def test_a_figure_says_so_when_names_do_not_fit(name, monkeypatch):
     figure = Figure((5, 2.5))
     ax = FIGURES[name](comparison("55"), ax=figure.subplots())
     assert_clear(figure, *drawn_labels(figure, monkeypatch))
-    assert "is named" in ax.get_xlabel()
+    assert "Only some methods are named" in ax.get_legend().get_title().get_text().replace("\n", " ")
 
 
 @pytest.mark.parametrize("name", FIGURES)
@@ -77,9 +89,9 @@ def test_a_tight_layout_sees_only_what_is_drawn(name):
     assert (ax.get_tightbbox().min > 0.35 * ax.figure.bbox.max).all()
 
 
-def test_spread_moves_labels_no_more_than_it_must():
-    assert spread(np.array([1.0, 5, 5, 5, 9]), 1, 0, 10).tolist() == [1, 4, 5, 6, 9]
-    assert spread(np.array([0.0, 0, 10, 10]), 1, 0, 10).tolist() == [0, 1, 9, 10]
+def test_labels_move_no_more_than_they_must():
+    assert set_apart(np.array([1.0, 5, 5, 5, 9]), 1, 0, 10).tolist() == [1, 4, 5, 6, 9]
+    assert set_apart(np.array([0.0, 0, 10, 10]), 1, 0, 10).tolist() == [0, 1, 9, 10]
 
 
 def test_very_long_names_are_shortened_only_while_they_stay_distinct():

@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex
 
 import srdmeta
 from srdmeta import InputError, plot
-from srdmeta.plot.levels import _unseparated_runs
+from srdmeta.plot.data.levels import unseparated_runs
 from tests.plot.cases import comparison, scores
 
 pytestmark = pytest.mark.usefixtures("detached")
@@ -72,7 +72,7 @@ def test_each_heatmap_cell_sits_under_its_own_labels(order):
 def test_a_large_heatmap_numbers_its_rows_and_columns_alike():
     result = comparison("179")
     ax = plot.covat(result.covat, order="cluster")
-    at = {int(y): text[:-1].rsplit(" [", 1) for text, (_, y) in pointed_at(ax)}
+    at = {row: text[:-1].rsplit(" [", 1) for row, text in named(ax.get_yticklabels(which="both"), 1).items()}
     assert [int(at[i][1]) for i in range(179)] == list(range(1, 180))
     assert all(int(text) == i + 1 for i, text in named(ax.get_xticklabels(), 0).items())
     order, pixels = [at[i][0] for i in range(179)], ax.images[0].get_array()
@@ -162,7 +162,9 @@ def test_pattern_against_level_names_each_interval():
 def test_bars_and_links_join_exactly_the_unseparated_pairs(case):
     level = comparison(case).level
     ax, ranks = plot.critical_difference(level), level.ranking["mean_rank"]
-    assert all(x == pytest.approx(ranks[text.rsplit(" (", 1)[0]]) for text, (x, _) in pointed_at(ax))
+    elbows = [line for each in ax.collections if each.get_gid() == "elbows" for line in each.get_segments()]
+    for name, elbow in zip(ax.get_yticklabels() + ax.get_yticklabels(minor=True), elbows, strict=True):
+        assert elbow[1].tolist() == [ranks[name.get_text().rsplit(" (", 1)[0]], name.get_position()[1]]
     joined = set()
     for (first, _), (last, _) in artist(ax, "bars").get_segments():
         joined |= set(map(frozenset, combinations(ranks.index[ranks.between(first, last)], 2)))
@@ -178,11 +180,11 @@ def test_runs_are_the_longest_stretches_without_a_separated_pair():
         stretches = {tuple(np.flatnonzero((ranks >= a) & (ranks <= b))) for a in ranks for b in ranks}
         free = [set(each) for each in stretches if len(each) > 1 and not upper[np.ix_(each, each)].any()]
         longest = sorted([min(each), max(each)] for each in free if not any(each < other for other in free))
-        assert _unseparated_runs(ranks, upper | upper.T).tolist() == longest
+        assert unseparated_runs(ranks, upper | upper.T).tolist() == longest
 
 
 def test_links_too_many_to_draw_are_counted():
-    ax = plot.critical_difference(comparison("179"))
+    ax = plot.critical_difference(comparison("179"), top=179)
     assert "share no bar are not separated" in ax.get_legend().get_title().get_text()
 
 

@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..analysis.compare import Comparison
-from ..analysis.level import Level
-from ..errors import InputError
+from ...analysis.compare import Comparison
+from ...analysis.level import Level
+from ...errors import InputError
+from ...text import option
 
 Part = TypeVar("Part")
 
@@ -23,14 +24,21 @@ def part_of(result: Any, figure: str, kind: type[Part], name: str = "") -> Part:
         raise InputError(
             f"plot.{figure} needs the level of the scores, which is compared only against the best score, "
             f"and the reference here is {result.settings['reference_description']}. "
-            'Pass the result of srdmeta.compare(table, reference="best"), without scaling.'
+            f"Compare with {option('reference', 'best')}, without scaling."
         )
     return getattr(result, name)
 
 
-def separations(pairs: pd.DataFrame, order: pd.Index) -> np.ndarray:
-    """Which methods are separated, as a square matrix in this order."""
-    a, b = (order.get_indexer(pairs[side][pairs["separated"]]) for side in "ab")
-    separated = np.zeros((len(order), len(order)), bool)
-    separated[a, b] = separated[b, a] = True
+def among(pairs: pd.DataFrame, methods: pd.Index) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """The pairs of these methods, and the position among them of each pair's `a` and `b`."""
+    pairs = pairs[pairs["a"].isin(methods)]
+    a, b = (methods.get_indexer(pairs[side]) for side in "ab")
+    return pairs[b >= 0], a[b >= 0], b[b >= 0]
+
+
+def separations(pairs: pd.DataFrame, methods: pd.Index) -> np.ndarray:
+    """Which of these methods are separated, as a square matrix in their order."""
+    own, a, b = among(pairs, methods)
+    separated = np.zeros((len(methods), len(methods)), bool)
+    separated[a, b] = separated[b, a] = own["separated"]
     return separated
