@@ -16,7 +16,7 @@ from .data.parts import part_of
 from .data.selection import Highlight
 from .frame import Frame
 from .names import LEADER, as_labels, name_points, name_rows
-from .style import BLUE, STEPS, TEXT, UNCLIPPED, widest
+from .style import BLUE, HIGHLIGHT, STEPS, TEXT, UNCLIPPED, widest
 
 _LINK: dict[str, Any] = {"color": BLUE, "linewidth": 0.8, "linestyle": (0, (1, 1.2))}
 _RING: dict[str, Any] = {"marker": "o", "markersize": 2.8, "markerfacecolor": "white", "markeredgewidth": 0.7}
@@ -45,12 +45,9 @@ def pattern_level(
     ax.plot(
         values, ranks, "o", color=BLUE, markersize=1.5 + 2.8 * thickness, markeredgewidth=0, gid="methods"
     )
-    labels = as_labels(methods)
-    # Points on nearly one line cannot be told apart by the lines to their names.
-    close = np.abs(np.diff(ranks, prepend=-np.inf, append=np.inf)) <= np.ptp(ranks) * 2 / frame.height
-    for i in np.flatnonzero(close[:-1] | close[1:]):
-        labels[i] += f" ({values[i]:.1f}%)"
-    name_points(frame, labels, high, ranks, marked=marked, right=True)
+    ax.plot(values[marked], ranks[marked], **HIGHLIGHT)
+    details = [f"{value:.1f}%" for value in values]
+    name_points(frame, as_labels(methods), values, ranks, details=details, marked=marked, right=True)
     return frame.finish(notes=[note])
 
 

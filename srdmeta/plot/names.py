@@ -14,6 +14,7 @@ from .frame import Frame, beyond
 from .style import GREY, INK, LEADING, SMALL, TEXT, UNCLIPPED, VERMILION, as_typed, widest
 
 _LONGEST = 60  # letters
+_APART = 1.8  # lines that are closer than this run together
 LEADER: dict[str, Any] = {"color": GREY, "linewidth": 0.4, "zorder": 1, **UNCLIPPED}
 
 
@@ -33,12 +34,14 @@ def name_rows(
     marked: Collection[int] = (),
     right: bool = False,
     room: float | None = None,
+    small: bool = False,
 ) -> None:
     """Name evenly spaced rows, by default at 0, 1, 2 and so on. Those at the `marked` positions stand out.
 
     `room` is the height that the rows take, if it is less than the plot area's.
     """
     size, kept = _fit(frame, len(labels), room or frame.height, marked)
+    size = SMALL if small else size
     at = np.arange(len(labels)) if at is None else at
     # The minor ticks serve the right side, so that both sides can have names.
     which, ticks = ("minor" if right else "major"), len(kept) < len(labels)
@@ -74,28 +77,44 @@ def name_points(
     x: np.ndarray,
     y: np.ndarray,
     *,
+    details: Sequence[str] | None = None,
     marked: Collection[int] = (),
     right: bool = False,
 ) -> None:
-    """Name points that are sorted by `y` in the margin, with a line to each. Set the limits first."""
+    """Name points that are sorted by `y` in the margin, with lines that lead to them. Set the limits first.
+
+    Points so close that their lines would merge share one, to a bracket, and the names gain their `details`.
+    """
     ax = frame.ax
     size, kept = _fit(frame, len(labels), frame.height, marked)
     points = ax.transLimits.transform(np.column_stack([x, y]))[kept]
     order = slice(None, None, -1 if points[0, 1] > points[-1, 1] else 1)
     gap = min(1.3 * size / frame.height, 1 / len(kept))
     heights = set_apart(points[order, 1], gap, gap / 2, 1 - gap / 2)[order]
-    # The farther the names move, the wider their lines fan out, or these would merge.
-    fan = float(np.clip(0.4 * frame.height * np.abs(heights - points[:, 1]).max(), 8, 70))
+    # The farther the names move, the wider their lines fan out.
+    fan = float(np.clip(0.3 * frame.height * np.abs(heights - points[:, 1]).max(), 10, 45))
     margin = beyond(ax, "right" if right else "left")
     style = as_typed(labels) | {"fontsize": size, "color": INK, "ha": "left" if right else "right"}
+    starts = np.flatnonzero(np.abs(np.diff(points[:, 1])) * frame.height > _APART) + 1
+    if details and len(starts) + 1 < len(kept):
+        labels = [f"{label} ({detail})" for label, detail in zip(labels, details, strict=True)]
     texts = [
         ax.text(fan + 2, height, labels[i], transform=margin, va="center_baseline", **style)
         for i, height in zip(kept, heights, strict=True)
     ]
     _mark(texts, kept, marked)
-    inner = [[point, (int(right), point[1])] for point in points]
-    outer = [[(0, y), (fan - 2, to), (fan, to)] for y, to in zip(points[:, 1], heights, strict=True)]
-    for lines, transform, name in ((inner, ax.transAxes, "leaders"), (outer, margin, "leader ends")):
+    inner, outer, brackets = [], [], []
+    for group in np.split(np.arange(len(kept)), starts):
+        point, (low, high) = points[group[len(group) // 2]], np.sort(heights[group[[0, -1]]])
+        inner.append([point, (int(right), point[1])])
+        if len(group) > 1:
+            outer.append([(0, point[1]), (fan - 2, point[1].clip(low, high))])
+            low, high = low - 0.35 * gap, high + 0.35 * gap
+            brackets.append([(fan, low), (fan - 2, low), (fan - 2, high), (fan, high)])
+        else:
+            outer.append([(0, point[1]), (fan - 2, low), (fan, low)])
+    for name, lines in {"leaders": inner, "leader ends": outer, "brackets": brackets}.items():
+        transform = ax.transAxes if lines is inner else margin
         ax.add_collection(LineCollection(lines, transform=transform, gid=name, **LEADER), autolim=False)
 
 

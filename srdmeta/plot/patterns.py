@@ -17,7 +17,7 @@ from .data.patterns import fold_boxes, random_curve, shown_by_srd
 from .data.selection import Highlight
 from .frame import Frame, beyond
 from .names import as_labels, name_columns, name_points, name_rows, set_apart
-from .style import BLUE, FAINT, GREY, INK, ORANGE, PURPLE, RULE, STEPS, TEXT, widest
+from .style import BLUE, FAINT, GREY, HIGHLIGHT, INK, ORANGE, PURPLE, RULE, STEPS, TEXT, widest
 
 # Colour, marker, what follows the name, and the key.
 VERDICTS = {
@@ -25,7 +25,7 @@ VERDICTS = {
     "not better": (ORANGE, "s", " (n.s.)", "not better (n.s.)"),
     "reversed": (PURPLE, "v", " (rev.)", "reversed (rev.)"),
 }
-_BOX = "#CFE5F3"
+_BOX, _OTHERS = "#CFE5F3", "#B0B0B0"
 _WAVE = np.linspace(-1, 1, 17)
 _TILDE: dict[str, Any] = {
     "marker": Path(np.column_stack([_WAVE, -0.22 * np.sin(np.pi * _WAVE)])),
@@ -73,8 +73,12 @@ def srd(
             dots: dict[str, Any] = {"color": colour, "markersize": 1.2 + 1.6 * thickness, "clip_on": False}
             ax.plot(own, own, marker, markeredgewidth=0, zorder=4, **dots)
             key[words] = Line2D([], [], color=colour, marker=marker, markersize=3.5, linestyle="")
+    if len(others := result.ranking["srd_percent"].drop(methods).round(1).unique()):
+        ax.vlines(others, 0, others, color=_OTHERS, linewidth=0.4, gid="others", zorder=1.8)
+        key["other methods"] = Line2D([], [], color=_OTHERS, linewidth=1)
     key["random rankings"] = Patch(facecolor=FAINT, edgecolor=INK, linewidth=RULE)
-    name_points(frame, labels, values, values, marked=marked)
+    ax.plot(values[marked], values[marked], **HIGHLIGHT)
+    name_points(frame, labels, values, values, details=[f"{value:.1f}" for value in values], marked=marked)
     surprises = np.where(verdicts == "better", values > xx1, values < xx1).any()
     return frame.finish(
         key, [note, "Each method's own test decides, not its side of XX1." if surprises else ""]
@@ -115,7 +119,7 @@ def cross_validation(
     labels, m, places = as_labels(boxes.index), len(boxes), np.arange(len(boxes))
     length, names = np.clip(17 * m, 66, max(340, 9 * m)), widest(labels, TEXT)
     if upright:
-        frame = Frame(ax, length, 150, beside=30, below=names)
+        frame = Frame(ax, max(200, length), 150, beside=30, below=names)
         name_columns(frame, labels, marked=marked)
     else:
         frame = Frame(ax, max(130, length / 2.2), length, beside=names)

@@ -24,6 +24,10 @@ TALLEST = 640.0  # axes that leave room on the page for their key and labels
 
 # For marks at the edge of the axes. An empty one would otherwise stretch a tight layout to the origin.
 UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
+HIGHLIGHT: dict[str, Any] = {
+    **{"marker": "o", "linestyle": "", "markersize": 6.5, "markeredgewidth": 0.9, "zorder": 5},
+    **{"color": VERMILION, "markerfacecolor": "none", "gid": "highlights", **UNCLIPPED},
+}
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 if hasattr(Text, "set_fontfeatures"):  # a ligature would make "fi" one glyph, and cost a PDF a second font
     AS_TYPED["fontfeatures"] = ("-liga",)

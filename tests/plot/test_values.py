@@ -1,5 +1,6 @@
 """What is drawn is what was computed: values are read back from the artists."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -41,15 +42,14 @@ def key(ax):
 
 
 def pointed_at(ax):
-    """The point at the far end of the line that leads to each name."""
-    names = [text for text in ax.texts if not text.get_parse_math()]
-    lines, ends = (
-        [line for each in ax.collections if each.get_gid() == gid for line in each.get_segments()]
-        for gid in ("leaders", "leader ends")
-    )
-    for name, line, end in zip(names, lines, ends, strict=True):
-        assert (end[0, 1], end[-1, 1]) == (line[-1, 1], name.get_position()[1])
-        yield name.get_text(), ax.transLimits.inverted().transform(line[0])
+    """For each name, the point at the far end of its line, and whether it shares that line."""
+    lines, ends = (artist(ax, gid).get_segments() for gid in ("leaders", "leader ends"))
+    reaches = [(bracket[0, 1], bracket[-1, 1]) for bracket in artist(ax, "brackets").get_segments()]
+    for name in (text for text in ax.texts if not text.get_parse_math()):
+        y = name.get_position()[1]
+        low, high = next((reach for reach in reaches if reach[0] < y < reach[1]), (y, y))
+        (line,) = (line for line, end in zip(lines, ends, strict=True) if low <= end[-1, 1] <= high)
+        yield name.get_text(), ax.transLimits.inverted().transform(line[0]), low < high
 
 
 def unseparated(pairs):
@@ -106,13 +106,15 @@ def test_srd_bars_show_the_real_verdict_whatever_their_side_of_xx1():
     xx1 = 100 * result.null.landmarks["XX1"] / result.null.max_srd
     assert ((ranking["srd_percent"] < xx1) & (ranking["versus_random"] == "not better")).any()
     assert "own test decides" in ax.get_legend().get_title().get_text()
-    points = dict(pointed_at(ax))
+    points = {text: (point, shared) for text, point, shared in pointed_at(ax)}
     for verdict, suffix in {"better": "", "not better": " (n.s.)", "reversed": " (rev.)"}.items():
         own = ranking.loc[ranking["versus_random"] == verdict, "srd_percent"]
         assert [tuple(bar[1]) for bar in artist(ax, verdict).get_segments()] == list(
             zip(own, own, strict=True)
         )
-        assert all(points[name + suffix] == pytest.approx([value, value]) for name, value in own.items())
+        for name, value in own.items():
+            point, shared = points.get(name + suffix) or points[f"{name}{suffix} ({value:.1f})"]
+            assert point == pytest.approx([value, value], abs=2 if shared else 1e-9)
     assert artist(ax, "landmarks").get_segments()[0][0, 0] == pytest.approx(xx1)
 
 
@@ -151,11 +153,11 @@ def test_pattern_against_level_names_each_interval():
         artist(ax, "methods").get_xydata(),
         strict=True,
     )
-    for (name, end), interval, point in drawn:
-        own = result.ranking.loc[name]
+    for (name, end, shared), interval, point in drawn:
+        own = result.ranking.loc[re.sub(r" \([\d.]+%\)$", "", name)]
         assert point.tolist() == [own["srd_percent"], own["mean_rank"]]
         assert interval[:, 0].tolist() == [own["srd_low"], own["srd_high"]]
-        assert end == pytest.approx(interval[1])
+        assert shared or end == pytest.approx(point)
 
 
 @pytest.mark.parametrize("case", ["example", "awkward", "clear"])
