@@ -61,7 +61,7 @@ def test_gpcm_counts(n, route, levels):
 
 
 @with_and_without_ties
-@pytest.mark.parametrize("shape", [(5000, 3), (9, 131)])
+@pytest.mark.parametrize("shape", [(5000, 3), (40_000, 2), (9, 131)])
 def test_gpcm_routes_agree_on_tall_and_wide_tables(shape, levels):
     _, _, ranks, gold_ranks = columns(*shape, levels)
     tied = levels is not None

@@ -20,7 +20,7 @@ def seconds_needed(m: int, n: int, tied: bool) -> float:
     """A rough guess, on one core."""
     if n >= 1 << 16:  # a row's counts would not fit their 16 bits
         return np.inf
-    return n * (n / 64 + 1) * m * ((m + 16) * (1.5e-10 if tied else 6e-11) + 4e-9)
+    return n * (n / 64 + 1) * (m * (m + 30) * (1.5e-10 if tied else 8e-11) + 8e-8)
 
 
 def count(ranks: np.ndarray, reference: np.ndarray, tied: bool) -> tuple[np.ndarray, ...]:
@@ -29,16 +29,18 @@ def count(ranks: np.ndarray, reference: np.ndarray, tied: bool) -> tuple[np.ndar
     by_reference = np.argsort(reference)
     reference = reference[by_reference]
     below, not_above = reference.searchsorted(reference), reference.searchsorted(reference, "right")
-    keys = ranks[:, by_reference].astype(np.int64, order="C") << 32 | np.arange(n)
-    keys.sort()
+    values = np.zeros((-(-n // 64) * 64, m), np.int16)
+    values[:n] = (ranks.T[by_reference] >> 1) - (1 << 15)  # halved, the ranks keep their order and ties
+    # Word x bit x (method, quarter): 16 comparisons then fill a quarter of every method's word at once.
+    quarters = np.ascontiguousarray(values.reshape(-1, 4, 16, m).transpose(0, 2, 3, 1)).reshape(-1, 16, 4 * m)
     # Of the rows that the reference orders against each row: those where a method agrees, and where it ties.
-    by_row = np.empty((2, n, m), np.int64)
+    by_row = np.zeros((2, n, m), np.int64)
     sums = np.zeros((5 if tied else 1, m * (m - 1) // 2), np.int64)
     adding = threading.Lock()
 
     def count_rows(start: int, stop: int) -> None:
         own = np.zeros_like(sums)
-        _count(keys, below, not_above, start, stop, by_row, own)
+        _count(values, quarters, below, not_above, start, stop, by_row, own)
         with adding:
             np.add(sums, own, out=sums)
 
@@ -73,55 +75,46 @@ def _rows_before(row: int, word: int) -> int:
 
 
 @helper
+def _compare(own: np.ndarray, others: np.ndarray, lower: np.ndarray, level: np.ndarray) -> None:
+    """One word for each method: which of 64 rows lie below its own value, and which tie with it."""
+    for lane in range(own.size):
+        less = equal = np.uint16(0)
+        for bit in range(16):
+            other = others[bit, lane]
+            less = np.uint16(less | (other < own[lane]) << bit)
+            equal = np.uint16(equal | (other == own[lane]) << bit)
+        lower[lane], level[lane] = less, equal
+
+
+@helper
 def _set_bits(
-    keys: np.ndarray,
+    values: np.ndarray,
+    quarters: np.ndarray,
     below: np.ndarray,
     not_above: np.ndarray,
     first: int,
     last: int,
-    agree: np.ndarray,
-    tie: np.ndarray,
+    bits: np.ndarray,
     by_row: np.ndarray,
 ) -> None:
-    """Rows x words x methods. Walking a method's sorted rows, `lower` is always the set passed so far."""
-    m, n = keys.shape
-    words = agree.shape[1]
-    lower, level = np.empty(words, np.int64), np.zeros(words, np.int64)
-    for method in range(m):
-        key = keys[method]
-        for word in range(words):
-            lower[word] = 0
-        passed = place = 0
-        while place < n:
-            if np.uint32((key[place] & 0xFFFFFFFF) - first) >= last - first:
-                place += 1
-                continue
-            rank, start = key[place] >> 32, place
-            while start > 0 and key[start - 1] >> 32 == rank:
-                start -= 1
-            place = rank - 1 - start  # the end of these ties, since rank = start + end + 1
-            for other in range(passed, place):
-                row = key[np.uint64(other)] & 0xFFFFFFFF
-                lower[np.uint64(row >> 6)] |= 1 << (row & 63)
-            for other in range(start, place):
-                row = key[other] & 0xFFFFFFFF
-                level[row >> 6] |= 1 << (row & 63)
-            for other in range(start, place):
-                row = key[other] & 0xFFFFFFFF
-                if first <= row < last:
-                    agreed = tied = 0
-                    for word in range(words):
-                        under = _rows_before(below[row], word)
-                        over = _rows_before(n, word) & ~_rows_before(not_above[row], word)
-                        agrees = (lower[word] & ~level[word] & under) | (~lower[word] & over)
-                        ties = level[word] & (under | over)
-                        agree[row - first, word, method], tie[row - first, word, method] = agrees, ties
-                        agreed += _popcount(agrees)
-                        tied += _popcount(ties)
-                    by_row[0, row, method], by_row[1, row, method] = agreed, tied
-            for word in range(words):
-                level[word] = 0
-            passed = place
+    """(Agreements, ties) x rows x words x methods, among the rows that the reference orders against each."""
+    n, m = by_row.shape[1:]
+    own, as_quarters = np.empty((last - first, 4 * m), np.int16), bits.view(np.uint16)
+    for row in range(first, last):
+        for lane in range(4 * m):
+            own[row - first, lane] = values[row, lane >> 2]
+    for word in range(len(quarters)):
+        for row in range(first, last):
+            at = row - first
+            _compare(own[at], quarters[word], as_quarters[0, at, word], as_quarters[1, at, word])
+            under = _rows_before(below[row], word)
+            over = _rows_before(n, word) & ~_rows_before(not_above[row], word)
+            for method in range(m):
+                lower, level = bits[0, at, word, method], bits[1, at, word, method]
+                agrees, ties = (lower & under) | (~(lower | level) & over), level & (under | over)
+                bits[0, at, word, method], bits[1, at, word, method] = agrees, ties
+                by_row[0, row, method] += _popcount(agrees)
+                by_row[1, row, method] += _popcount(ties)
 
 
 @helper
@@ -151,6 +144,21 @@ def _add_shared(bits: np.ndarray, below: np.ndarray, total: np.ndarray) -> None:
 
 
 @helper
+def _add_shared_ties(tie: np.ndarray, below: np.ndarray, total: np.ndarray) -> None:
+    """The same for ties, whose words are mostly empty."""
+    m = tie.shape[2]
+    for row in range(below.size):
+        for word in range((below[row] + 63) // 64):
+            under = _rows_before(below[row], word)
+            for a in range(m - 1):
+                ties, pairs = tie[row, word, a] & under, a * (2 * m - a - 1) // 2
+                for later in range(m - 1 - a if ties else 0):
+                    total[np.uint64(pairs + later)] += _popcount(
+                        ties & tie[row, word, np.uint64(a + 1 + later)]
+                    )
+
+
+@helper
 def _count_hidden(agree: np.ndarray, tie: np.ndarray, tying: int, agreeing: int, hidden: np.ndarray) -> None:
     """For two blocks of methods, packed by row: the agreements of one method that fall on the ties of another."""
     rows, words, m = agree.shape
@@ -161,8 +169,15 @@ def _count_hidden(agree: np.ndarray, tie: np.ndarray, tying: int, agreeing: int,
         for row in range(rows):
             for word in range(words):
                 ties = tie[row, word, tying + a]
-                for b in range(size if ties else 0):  # ties are rare in most tables
-                    hidden[a, b] += _popcount(ties & agree[row, word, np.uint64(agreeing + b)]) << 16 * row
+                if ties & (ties - 1):
+                    for b in range(size):
+                        hidden[a, b] += (
+                            _popcount(ties & agree[row, word, np.uint64(agreeing + b)]) << 16 * row
+                        )
+                elif ties:  # in most tables a word seldom holds two ties, and one needs no count
+                    one = 1 << 16 * row
+                    for b in range(size):
+                        hidden[a, b] += one if ties & agree[row, word, np.uint64(agreeing + b)] else 0
 
 
 @helper
@@ -202,7 +217,8 @@ def _add_shares(agree: np.ndarray, tie: np.ndarray, agreed: np.ndarray, sums: np
 
 @kernel
 def _count(
-    keys: np.ndarray,
+    values: np.ndarray,
+    quarters: np.ndarray,
     below: np.ndarray,
     not_above: np.ndarray,
     start: int,
@@ -210,13 +226,12 @@ def _count(
     by_row: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    """Add rows `start` to `stop` into `sums`. Rows are in the reference's order; keys are rank and row."""
-    m, n = keys.shape
-    bits = np.empty((2, _TILE, (n + 63) // 64, m), np.int64)
+    """Add rows `start` to `stop` into `sums`. Rows are in the reference's order."""
+    bits = np.empty((2, _TILE, len(quarters), values.shape[1]), np.int64)
     for first in range(start, stop, _TILE):
         last = min(stop, first + _TILE)
-        _set_bits(keys, below, not_above, first, last, bits[0], bits[1], by_row)
-        for kind in range(min(2, len(sums))):
-            _add_shared(bits[kind], below[first:last], sums[kind])
+        _set_bits(values, quarters, below, not_above, first, last, bits, by_row)
+        _add_shared(bits[0], below[first:last], sums[0])
         if len(sums) > 1:
+            _add_shared_ties(bits[1], below[first:last], sums[1])
             _add_shares(bits[0], bits[1], by_row[0, first:last], sums)
