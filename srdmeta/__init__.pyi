@@ -7,6 +7,8 @@ from .analysis.cross_validation import cross_validate as cross_validate
 from .analysis.gpcm import gpcm as gpcm
 from .analysis.level import level as level
 from .analysis.null import null_distribution as null_distribution
+from .analysis.pooling import Pooled as Pooled
+from .analysis.pooling import pool as pool
 from .analysis.randomization import randomization_test as randomization_test
 from .analysis.srd import srd as srd
 from .analysis.srd import worked_table as worked_table

@@ -24,7 +24,7 @@ LAYERS = [
         "__main__",
     ],
 ]
-CONVENIENCES = {("analysis/compare.py", "report")}  # Comparison.save
+CONVENIENCES = {("analysis/compare.py", "report"), ("analysis/pooling/result.py", "report")}  # .save
 
 
 def imported_layers(path):

@@ -6,4 +6,7 @@ from .matrices import covat as covat
 from .matrices import gpcm as gpcm
 from .patterns import cross_validation as cross_validation
 from .patterns import srd as srd
+from .pooled import forest as forest
+from .pooled import pooled_ranking as pooled_ranking
+from .pooled import studies as studies
 from .saving import save as save

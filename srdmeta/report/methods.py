@@ -6,6 +6,8 @@ from ..text import count, listing
 from .wording import tested_without_itself
 
 SOURCES = {
+    "Bradley and Terry, 1952": "Bradley, R. A. and Terry, M. E. (1952). Rank analysis of incomplete block "
+    "designs: I. The method of paired comparisons. Biometrika 39, 324–345.",
     "Demšar, 2006": "Demšar, J. (2006). Statistical comparisons of classifiers over multiple data sets. "
     "Journal of Machine Learning Research 7, 1–30.",
     "Héberger, 2010": "Héberger, K. (2010). Sum of ranking differences compares methods or models fairly. "
@@ -15,6 +17,8 @@ SOURCES = {
     "Journal of Chemometrics 25, 151–158. doi:10.1002/cem.1320",
     "Héberger and Rajkó, 2002": "Héberger, K. and Rajkó, R. (2002). Generalization of pair correlation "
     "method (PCM) for non-parametric variable selection. Journal of Chemometrics 16, 436–443.",
+    "Higgins and Thompson, 2002": "Higgins, J. P. T. and Thompson, S. G. (2002). Quantifying heterogeneity "
+    "in a meta-analysis. Statistics in Medicine 21, 1539–1558.",
     "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics 6, 65–70.",
     "Rácz et al., 2018": "Rácz, A., Gere, A., Bajusz, D. and Héberger, K. (2018). Is soft independent "
