@@ -13,24 +13,38 @@ import pandas as pd
 import xlsxwriter
 
 from .. import __version__
+from ..errors import InputError
 from ..text import printable
 from .document import Report, Table
 from .rows import text_rows
 
 # Of the whole workbook, whose cells take ten times as long to write as those of a CSV file.
 MOST_CELLS = 250_000
-_MOST_COLUMNS, _LONGEST_NAME = 16_384, 31  # Excel's limits
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_NAME = 1_048_576, 16_384, 31  # Excel's limits
 _NUMBER = re.compile(r"[-−]?\d+(\.\d+)?", re.ASCII)
 _FORMULA = re.compile(r"\s*[=+\-@]|\t")
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """As .xlsx, .tsv or else CSV, by the ending of the name."""
+    if path.suffix.lower() == ".xlsx":
+        if len(table) >= _MOST_ROWS or table.shape[1] > _MOST_COLUMNS:
+            raise InputError(
+                f"A sheet cannot hold {len(table):,} x {table.shape[1]:,} cells. Write a .csv file."
+            )
+        with _workbook(path) as book:
+            _fill(table, book, "table")
+    else:
+        write_csv(table, path, "\t" if path.suffix.lower() == ".tsv" else ",")
+
+
+def write_csv(table: pd.DataFrame, path: Path, separator: str = ",") -> None:
     """UTF-8 with the mark that Excel needs. Text that a spreadsheet would run starts with an apostrophe."""
     writers: list[Callable] = [str if dtype.kind in "fiub" else _field for dtype in table.dtypes]
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        file.write(",".join(map(_field, table.columns)) + "\n")
+        file.write(separator.join(map(_field, table.columns)) + "\n")
         for rows in text_rows(table, writers, ""):
-            file.write("\n".join(map(",".join, rows)) + "\n")
+            file.write("\n".join(map(separator.join, rows)) + "\n")
 
 
 def _field(value: object) -> str:
