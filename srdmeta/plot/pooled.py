@@ -46,6 +46,7 @@ def forest(
 
     Examples
     --------
+    >>> import pandas as pd
     >>> from srdmeta import pool
     >>> rng = np.random.default_rng(0)
     >>> studies = {name: pd.DataFrame(rng.random((9, 2)), columns=["LDA", "kNN"]) for name in "ABC"}
