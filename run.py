@@ -6,6 +6,7 @@ python3 run.py test                the tests; further arguments go to pytest
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -31,16 +32,20 @@ def install(extras: str) -> None:
     stamp.write_text(wanted)
 
 
+def run(*arguments: str, folder: "Path | None" = None) -> int:
+    """Run the environment's Python. Ctrl-C reaches it too, so wait for it to tidy up rather than kill it."""
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call([PYTHON, *arguments], cwd=folder)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what an old Python meets first)
         sys.exit("srdmeta needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("[test]")
-        return subprocess.call(
-            [PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:]], cwd=ROOT
-        )
+        return run("-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:], folder=ROOT)
     install("")
-    return subprocess.call([PYTHON, "-m", "srdmeta", *arguments])
+    return run("-m", "srdmeta", *arguments)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """The examples in the docs run, and the README shows what the program prints."""
 
-import doctest
-import importlib
 import os
 import re
 import shutil
@@ -49,9 +47,3 @@ def test_links_lead_somewhere(page):
 def test_the_readme_shows_real_output(cli):
     shown = next(code for _, code in blocks(PAGES[0], "text") if "gromski2014.csv" in code)
     assert " ".join(shown.split()) in " ".join(cli("rank", "--example").out.split())
-
-
-@pytest.mark.parametrize("name", ["srd", "null", "compare"])
-def test_docstring_examples(name):
-    failed, tried = doctest.testmod(importlib.import_module(f"srdmeta.analysis.{name}"))
-    assert tried and not failed

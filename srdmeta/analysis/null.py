@@ -175,14 +175,34 @@ def untied_ranks(n: int) -> np.ndarray:
 def null_distribution(values: Any, reference: Any = None) -> NullDistribution:
     """The distribution of SRD for a random ranking, computed without simulation.
 
-    `null_distribution(n)` is for n rows without ties. `null_distribution(values, reference)` shuffles the
-    values against the reference and keeps the ties of both; give n for either to have it without ties.
+    Parameters
+    ----------
+    values : int or array-like
+        A number of rows, for a ranking without ties; or one value a row, whose ties are kept.
+    reference : int or array-like, optional
+        The same for the reference. By default it has no ties.
+
+    Returns
+    -------
+    NullDistribution
+        With `cdf`, `sf` and `ppf` of raw SRD, its `mean` and `std`, and the `landmarks` XX1 to XX19.
+
+    Notes
+    -----
+    The values are shuffled against the reference. The distribution is exact up to 200 rows; beyond, its
+    `method` names the route.
+
+    References
+    ----------
+    Héberger and Kollár-Hunek, J. Chemometrics 25 (2011) 151.
 
     Examples
     --------
     >>> null = null_distribution(27)
     >>> null
     Random SRD over 27 rows (exact): mean 242.7, sd 30.2; XX1 192, Q1 222, Med 244, Q3 264, XX19 292
+    >>> print(f"{null.cdf(174):.3f}")
+    0.014
     """
     first = _ranks_of(values, "values")
     second = untied_ranks(len(first)) if reference is None else _ranks_of(reference, "reference")

@@ -24,16 +24,40 @@ def randomization_test(
 ) -> pd.DataFrame:
     """Test each method against random rankings, without simulation.
 
-    A fused reference contains the method, so even noise would pass against it. Each method is therefore
-    tested against the reference fused from the others, shuffled with its own ties.
-    `published=True` tests as Rácz et al. do: random numbers against the whole reference.
-    The other options are those of `srd`.
+    Parameters
+    ----------
+    table : DataFrame, array or Scores
+        Rows are objects, such as data sets, and columns are methods.
+    alpha : float, default 0.05
+        The level at which `versus_random` decides. It is not adjusted for the number of methods.
+    published : bool, default False
+        Test as Rácz et al. (2018) do: random numbers against the whole reference.
+    **options
+        The reference, the direction and how to read the table, as listed under `srd`.
 
     Returns
     -------
-    By method: `srd` and `srd_percent`; `srd_tested`, the SRD that the p-values belong to; `pvalue`;
-    `pvalue_reversed`, for a ranking that runs against the reference; `versus_random`, which is "better",
-    "not better" or "reversed"; and `null_method`, the route to the p-value.
+    DataFrame
+        By method: `srd` and `srd_percent`; `srd_tested`, the SRD that the p-values belong to; `pvalue`;
+        `pvalue_reversed`, for a ranking that runs against the reference; `versus_random`, which is "better",
+        "not better" or "reversed"; and `null_method`, the route to the p-value.
+
+    Notes
+    -----
+    A fused reference contains the method, so even noise would pass against it. Each method is therefore
+    tested against the reference fused from the others, shuffled with its own ties.
+
+    References
+    ----------
+    Rácz, Gere, Bajusz and Héberger, RSC Adv. 8 (2018), doi:10.1039/c7ra08901e.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"close": [2, 1, 3, 4, 5, 6], "opposed": [6, 5, 4, 3, 2, 1]})
+    >>> randomization_test(table, reference=[1, 2, 3, 4, 5, 6])[["srd", "pvalue", "versus_random"]]
+             srd    pvalue versus_random
+    close      2  0.008333        better
+    opposed   18  1.000000      reversed
     """
     decisions = decision_settings(alpha, published)
     ranked = rank_table(table, **options)

@@ -95,6 +95,18 @@ def test_long_routes_are_within_one_percent_down_to_1e_12(values, gold, method, 
     assert abs(null.landmarks - exact.landmarks).max() <= 2
 
 
+def test_many_tie_patterns_take_the_saddlepoint_within_one_percent():
+    table = random_table(130, 59, levels=80, noise=3).assign(
+        binary=np.arange(130) % 2, rare=np.arange(130) // 120
+    )
+    gold = table.pop("m0")
+    found = randomization_test(table, reference=gold)
+    assert found["null_method"].tolist() == ["saddlepoint"] * 59 + ["exact"]
+    for name, row in found.iloc[-8:].iterrows():
+        exact = null_distribution(table[name], gold)
+        assert exact.method == "exact" and row["pvalue"] == pytest.approx(exact.cdf(row["srd"]), rel=0.01)
+
+
 def test_far_tails_of_long_rankings_are_tiny_and_never_zero():
     table = random_table(3000, 2, noise=0.1).assign(reversed=lambda frame: -frame["m0"])
     found = randomization_test(table, reference="m1")

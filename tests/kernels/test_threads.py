@@ -23,6 +23,7 @@ def test_any_number_of_threads_gives_the_same(monkeypatch):
     assert len(outputs) == 1
 
 
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork on this system")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_threads_forks_and_joblib_workers_give_the_same():
     expected = everything()
