@@ -12,10 +12,15 @@ from functools import partial
 from pathlib import Path
 
 from autorank import autorank
-from timing import best_times, duration, print_row, scores
+from timing import best_times, duration, everything, print_row, scores
 
 import srdmeta
 
+CALLS = {
+    "`level(table).ranking`": lambda table: srdmeta.level(table).ranking,
+    "`compare(table).verdict`": lambda table: srdmeta.compare(table).verdict,
+    "Everything in `compare`": lambda table: everything(srdmeta.compare(table)),
+}
 AUTORANK_SCRIPT = """
 import sys, autorank, pandas
 autorank.create_report(autorank.autorank(pandas.read_csv(sys.argv[1], index_col=0), force_mode="nonparametric"))
@@ -39,12 +44,12 @@ def report(work, ours, theirs):
 
 def main():
     print_row("Work", "srdmeta", "autorank", "Ratio")
+    print_row(*["---"] * 4)
     for n, m in ((27, 11), (121, 179)):
         table = scores(n, m, ties=True)
-        calls = (srdmeta.level, srdmeta.compare, with_autorank)
-        level, compare, theirs = best_times(*(partial(call, table) for call in calls))
-        report(f"`level`, {n} x {m}", level, theirs)
-        report(f"`compare`, {n} x {m}", compare, theirs)
+        *times, theirs = best_times(*(partial(call, table) for call in (*CALLS.values(), with_autorank)))
+        for work, ours in zip(CALLS, times, strict=True):
+            report(f"{work}, {n} x {m}", ours, theirs)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         scores(27, 11, ties=True).rename(index="set {}".format).to_csv(path)

@@ -118,6 +118,7 @@ def null(table):
 def main():
     works = {work.__name__: work for work in (srd, folds, tests, covat, gpcm, null)}
     print_row("Work", "Ties", *(f"{n:,} x {m:,}" for n, m in SHAPES))
+    print_row(*["---"] * (len(SHAPES) + 2))
     for name in sys.argv[1:] or works:
         for ties in (False, True):
             times = [works[name](scores(*shape, ties)) for shape in SHAPES[: 2 if name == "null" else None]]

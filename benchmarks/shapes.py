@@ -9,7 +9,7 @@ import sys
 import time
 
 import numpy as np
-from timing import best_times, duration, print_row, scores
+from timing import best_times, duration, everything, print_row, scores
 
 import srdmeta
 
@@ -29,7 +29,8 @@ CALLS = {
     "cross_validate": lambda table: srdmeta.cross_validate(table).tests,
     "covat": srdmeta.covat,
     "gpcm": lambda table: srdmeta.gpcm(table).pairs,
-    "compare": srdmeta.compare,
+    "verdict": lambda table: srdmeta.compare(table).verdict,
+    "compare": lambda table: everything(srdmeta.compare(table)),
 }
 
 
@@ -45,6 +46,7 @@ def main():
             )
         return
     print_row("Table", *(f"`{name}`" for name in CALLS), "Peak memory")
+    print_row(*["---"] * (len(CALLS) + 2))
     for name in CASES:
         subprocess.run([sys.executable, __file__, name], check=True)
     tables = np.random.default_rng(0).random((10_000, 12, 5))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,21 @@ def scores(n: int, m: int, ties: bool) -> pd.DataFrame:
     rng = np.random.default_rng([n, m])
     values = 75 + 8 * rng.normal(size=(n, 1)) + rng.normal(size=(n, m)) * rng.uniform(2, 8, m)
     return pd.DataFrame(values.round(1) if ties else values, columns=[f"method {j}" for j in range(m)])
+
+
+def everything(comparison: object) -> list[object]:
+    """Read the parts of a comparison that are worked out on first use, all pairs included."""
+    parts = (
+        "verdict",
+        "ranking",
+        "pairs",
+        "level.pairs",
+        "randomization",
+        "cross_validation",
+        "covat",
+        "gpcm",
+    )
+    return [attrgetter(part)(comparison) for part in parts]
 
 
 def best_times(*calls: Callable[[], object], seconds: float = 1.0) -> list[float]:
