@@ -13,8 +13,8 @@ from joblib import Parallel, delayed
 import srdmeta
 from srdmeta.analysis.adjust import holm
 from srdmeta.analysis.differences import Differences
+from srdmeta.analysis.options import rank_table
 from srdmeta.analysis.randomization import pvalues_of
-from srdmeta.analysis.ranked import rank_table
 from srdmeta.kernels.srd import srd_against
 
 ALPHA = 0.05

@@ -1,7 +1,7 @@
 """SRD with some rows left out, and the published tests on those values."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,12 +9,13 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from ..kernels.folds import fold_srd
-from ..kernels.paired import paired_statistics
+from ..kernels.paired import PairedScores, summarise
 from ..kernels.pairs import pair_indices
 from ..kernels.srd import max_srd
 from .folds import Folds, are_halvings, make_folds
 from .frames import by_pair
-from .ranked import TableOptions, rank_table
+from .options import TableOptions, rank_table
+from .ranked import Ranked
 from .results import SEED, Result, sign_test, t_test
 
 
@@ -24,8 +25,12 @@ class CrossValidation(Result):
 
     folds: pd.DataFrame
     left_out: list[np.ndarray]
-    _srd: np.ndarray
+    _srd: np.ndarray  # methods x folds, over `_largest` by fold
     _largest: np.ndarray
+
+    def wilcoxon(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """The published p-value for the methods at these positions."""
+        return summarise(PairedScores(self._srd, a, b, self._largest)).wilcoxon_pvalue
 
     @cached_property
     def tests(self) -> pd.DataFrame:
@@ -34,12 +39,12 @@ class CrossValidation(Result):
         Folds share most of their rows, so the first three find differences that are not there.
         `compare` has a calibrated test.
         """
-        paired = paired_statistics(self._srd, self._largest)
-        k = len(self.left_out)
-        t, t_pvalue = t_test(paired.mean, paired.std / np.sqrt(k), k - 1)
+        differences = PairedScores(self._srd, *pair_indices(len(self._srd)), self._largest)
+        paired, (k, mean, variance) = summarise(differences), differences.moments()
+        t, t_pvalue = t_test(mean, np.sqrt(variance / np.maximum(k, 1)), k - 1)
         return by_pair(
             self.folds.columns,
-            difference=100 * paired.mean,
+            difference=100 * mean,
             w_plus=paired.w_plus,
             w_minus=paired.w_minus,
             wilcoxon_pvalue=paired.wilcoxon_pvalue,
@@ -74,7 +79,7 @@ def cross_validate(
     table: Any,
     *,
     folds: Folds = None,
-    shuffle: bool = False,
+    shuffle: bool | None = None,
     repeats: int | None = None,
     rng: Any = SEED,
     **options: Unpack[TableOptions],
@@ -92,9 +97,23 @@ def cross_validate(
     The other options are those of `srd`.
     """
     ranked = rank_table(table, **options)
-    left_out, description = make_folds(ranked.n, folds, shuffle, repeats, rng)
-    srd = fold_srd(ranked.ranks, ranked.reference_ranks, left_out)
-    largest = np.asarray(max_srd(ranked.n - np.array([len(fold) for fold in left_out])))
+    return validate(ranked, *make_folds(ranked.n, folds, shuffle, repeats, rng))
+
+
+def validate(ranked: Ranked, left_out: list[np.ndarray], description: str) -> CrossValidation:
+    """SRD without the rows of each fold."""
+    if ranked.table.complete:
+        srd = fold_srd(ranked.ranks, ranked.reference_ranks, left_out)
+        largest = np.asarray(max_srd(ranked.n - np.array([len(fold) for fold in left_out])))
+    else:
+        (srd,), largest = ranked.each_method(partial(_shares, left_out)), np.ones(len(left_out))
     frame = pd.DataFrame((100 * srd / largest).T, pd.RangeIndex(len(left_out), name="fold"), ranked.methods)
     settings = ranked.settings | {"folds": description}
     return CrossValidation(settings, list(ranked.table.notes), frame, left_out, srd, largest)
+
+
+def _shares(left_out: list[np.ndarray], part: Ranked, rows: Any) -> list[np.ndarray]:
+    """SRD as a share of the largest, on those of its own rows that each fold keeps."""
+    own = [np.flatnonzero(np.isin(rows, fold)) for fold in left_out]
+    kept = part.n - np.array([len(fold) for fold in own])
+    return [fold_srd(part.ranks, part.reference_ranks, own) / np.where(kept > 1, max_srd(kept), np.nan)]

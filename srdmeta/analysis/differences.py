@@ -12,13 +12,18 @@ from ..kernels.srd import max_srd
 from ..kernels.swaps import LANES, MOST_ROWS, Swapped, as_lanes, balanced_lanes, swap_statistics
 from .adjust import holm
 from .ranked import Ranked
-from .references import FROM_RANKS, near_one, scaled
+from .references import FROM_RANKS
 from .results import t_test
+from .units import near_one, scaled
 
 MOST_DRAWS = 16384  # for pairs near a decision, and for all pairs of a small table
 ALL_SWAPS_UP_TO = 13  # rows
 _SMALL_TABLE, _LARGE_TABLE = 2000, 5_000_000  # pairs x rows
 _UNLIKE_LEVEL = 0.005
+
+
+def test_for(rows: int) -> str:
+    return "exact swap" if rows <= ALL_SWAPS_UP_TO else "swap" if rows <= MOST_ROWS else "jackknife"
 
 
 class Differences:
@@ -30,11 +35,12 @@ class Differences:
         "exact swap", "swap" or "jackknife", by the number of rows.
     """
 
-    def __init__(self, ranked: Ranked, alpha: float, rng: Any) -> None:
+    def __init__(self, ranked: Ranked, alpha: float, rng: Any, methods: int | None = None) -> None:
+        """`methods` is their number in the whole table, where `ranked` is a part of it."""
+        self._methods = methods or len(ranked.ranks)
         self._ranked, self._alpha = ranked, alpha
         self._seed = np.random.default_rng(rng).integers(1 << 62)
-        n = ranked.n
-        self.test = "exact swap" if n <= ALL_SWAPS_UP_TO else "swap" if n <= MOST_ROWS else "jackknife"
+        self.test = test_for(ranked.n)
 
     def intervals(self) -> tuple[np.ndarray, np.ndarray]:
         """A 1 - alpha interval for each SRD, in percent."""
@@ -72,7 +78,7 @@ class Differences:
 
     def _drawn_pvalues(self, pairs: np.ndarray, observed: np.ndarray) -> np.ndarray:
         """All pairs meet the same swaps, and each stops once more of them could not change a decision."""
-        m, n = self._ranked.ranks.shape
+        m, n = self._methods, self._ranked.n
         lines, family = self._lines_of(pairs), m * (m - 1) // 2
         # The leader's pairs are also judged on their own, up to alpha. Among all pairs, Holm's threshold
         # stays below this one while a few in a hundred are not separated.

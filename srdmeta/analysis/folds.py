@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..text import count
+from ..text import count, option
 
 Folds = int | str | Sequence[Sequence[int]] | np.ndarray | None
 PUBLISHED_FOLDS = 7
@@ -14,11 +14,15 @@ DEFAULT_HALVINGS = 8
 
 
 def make_folds(
-    n: int, folds: Folds, shuffle: bool, repeats: int | None, rng: Any
+    n: int, folds: Folds, shuffle: bool | None, repeats: int | None, rng: Any
 ) -> tuple[list[np.ndarray], str]:
     """The positions that each fold leaves out, and a description."""
     if repeats is not None and not (isinstance(repeats, int | np.integer) and repeats >= 1):
         raise InputError(f"repeats must be a whole number, 1 or more; got {repeats!r}.")
+    if shuffle is False and ((isinstance(folds, str) and folds == "halves") or (repeats or 1) > 1):
+        raise InputError(
+            f"Halves and repeats are drawn at random, so they cannot go with {option('shuffle', False)}."
+        )
     if folds is None:
         folds = PUBLISHED_FOLDS if n >= 2 * PUBLISHED_FOLDS else n
     elif isinstance(folds, str):

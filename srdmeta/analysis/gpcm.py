@@ -11,11 +11,13 @@ from scipy.special import erfc
 
 from ..errors import InputError, check_choice
 from ..kernels.gpcm import Counts, gpcm_counts
+from ..kernels.pairs import pair_indices, pair_number
 from ..text import listing
 from .adjust import holm
 from .frames import by_pair
 from .groups import letter_groups
-from .ranked import TableOptions, rank_table
+from .options import TableOptions, rank_table
+from .ranked import Ranked
 from .results import Result, decision_settings, sign_test, square, t_test
 
 ORDERINGS = ("wins", "difference", "weighted")
@@ -28,14 +30,14 @@ class Gpcm(Result):
 
     _methods: pd.Index
     _counts: Counts
+    _rows: Any  # for each pair, how many rows it shares
 
     def counts(self, a: Hashable, b: Hashable) -> tuple[int, int, int, int]:
         """(A, B, C, D): the pairs of rows that both, only a, only b and neither order as the reference does."""
         if a == b or a not in self._methods or b not in self._methods:
             raise InputError(f"Name two different methods of {listing(self._methods)}; got {a!r} and {b!r}.")
         i, j = self._methods.get_loc(a), self._methods.get_loc(b)
-        low, high = sorted((i, j))
-        pair = low * (2 * len(self._methods) - low - 3) // 2 + high - 1
+        pair = pair_number(len(self._methods), min(i, j), max(i, j))
         both, only_low, only_high, neither = (int(column[pair]) for column in self._counts[:4])
         return (both, only_low, only_high, neither) if i < j else (both, only_high, only_low, neither)
 
@@ -44,7 +46,7 @@ class Gpcm(Result):
         """By method, leader first: `wins`, `losses`, `no_decisions`, `difference` (wins less losses),
         `weighted` (the same with each weighted by 1 - p) and the letters of its `group`."""
         m, outcome = len(self._methods), self._outcome
-        outcomes, weights = square(m, outcome, -outcome), outcome * (1 - self._pvalues[1])
+        outcomes, weights = square(m, outcome, -outcome), outcome * np.nan_to_num(1 - self._pvalues[1])
         wins, losses = (outcomes > 0).sum(axis=1), (outcomes < 0).sum(axis=1)
         columns = {
             "wins": wins,
@@ -93,11 +95,15 @@ class Gpcm(Result):
         if self.settings["published"]:
             pvalues = self._published(self.settings["test"])
             return pvalues, pvalues.copy()
+        if self.settings["test"] == "none":
+            return np.full(len(self._counts.both), np.nan), np.full(len(self._counts.both), np.nan)
         # B - C sums over pairs of rows, which are not independent: a jackknife over rows gives its variance.
-        n, lead = self.settings["rows"], (self._counts.only_a - self._counts.only_b).astype(float)
+        n, lead = self._rows, (self._counts.only_a - self._counts.only_b).astype(float)
         scatter = np.maximum(self._counts.squares - 4 * lead**2 / n, 0)
         _, pvalues = t_test(lead, np.sqrt(scatter * n * (n - 1)) / (n - 2), n - 1)
-        pvalues = np.maximum(pvalues, 0.5 ** min(n - 1, 996))  # n rows hold no more evidence than n signs
+        pvalues = np.maximum(
+            pvalues, 0.5 ** np.minimum(n - 1, 996)
+        )  # n rows hold no more evidence than n signs
         return pvalues, holm(pvalues)
 
     def _published(self, test: str) -> np.ndarray:
@@ -107,7 +113,9 @@ class Gpcm(Result):
         return erfc(np.abs(only_a - only_b) / np.sqrt(2 * np.maximum(only_a + only_b, 1)))
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
-        return f"GPCM wins and losses, by the {self.settings['test']} test", self.ranking
+        test = self.settings["test"]
+        how = "undecided, as the rows are from one data set" if test == "none" else f"by the {test} test"
+        return f"GPCM wins and losses in ordering the rows as the reference does, {how}", self.ranking
 
 
 def gpcm(
@@ -131,7 +139,20 @@ def gpcm(
         check_choice("test", test, PUBLISHED_TESTS)
         if not published:
             raise InputError(f"The {test} test belongs to the published procedure; pass published=True too.")
-    ranked = rank_table(table, **options)
-    decisions |= {"test": test or ("exact" if published else "jackknife"), "ordering": ordering}
-    counts = gpcm_counts(ranked.ranks, ranked.reference_ranks)
-    return Gpcm(ranked.settings | decisions, list(ranked.table.notes), ranked.methods, counts)
+    ranked = rank_table(table, published=published, **options)
+    default = "exact" if published else "jackknife" if ranked.table.independent else "none"
+    decisions |= {"test": test or default, "ordering": ordering, "tested": default != "none"}
+    rows: Any
+    if ranked.table.complete:
+        counts, rows = gpcm_counts(ranked.ranks, ranked.reference_ranks), ranked.n
+    else:
+        *columns, rows = ranked.each_pair(
+            *pair_indices(len(ranked.methods)), _shared_counts, [0, 0, 0, 0, 0.0, 3]
+        )
+        counts = Counts(*columns)
+    return Gpcm(ranked.settings | decisions, list(ranked.table.notes), ranked.methods, counts, rows)
+
+
+def _shared_counts(part: Ranked, a: np.ndarray, b: np.ndarray) -> list[Any]:
+    pairs = pair_number(len(part.ranks), a, b)
+    return [*(column[pairs] for column in gpcm_counts(part.ranks, part.reference_ranks)), part.n]

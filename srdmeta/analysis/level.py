@@ -1,118 +1,273 @@
-"""Who scores highest? SRD sees only the pattern of the scores; these statistics see their level."""
+"""Who scores best? SRD sees only the pattern of the scores; these statistics see their level."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, NamedTuple, Unpack
+from functools import cached_property
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, fdtrc, ndtr
+from scipy.special import erfc
 
-from ..kernels.paired import paired_statistics
-from ..kernels.ranks import doubled_ranks
+from ..errors import InputError, check_choice
+from ..kernels.paired import Paired, summarise
+from ..kernels.pairs import pair_indices
 from ..tables import ReadOptions
-from .adjust import holm
-from .frames import by_pair
+from ..text import listing, option
+from . import omnibus
+from .adjust import ADJUSTMENTS, holm, shaffer
+from .best import Standing, standing
+from .frames import by_pair, labelled
 from .groups import letter_groups
-from .ranked import table_settings
-from .results import Result, decision_settings, square
-from .table import prepare
-
-
-class Test(NamedTuple):
-    statistic: float
-    pvalue: float
+from .options import row_scaling_of
+from .paired import Columns, Untested, paired_test
+from .results import SEED, Result, decision_settings, seed_of, square
+from .strengths import elo
+from .table import prepare, table_settings
+from .units import RATIO_SCALINGS
+from .verdict import best_sentences
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Level(Result):
-    """The methods' ranks within rows, with the tests of Demšar (2006).
+    """The result of `level`. Each part is computed when it is first read.
 
     Attributes
     ----------
+    best, contenders, leader
+        The method that beats every other one, or None; the methods that may be best; the one in first place.
     ranking
-        `mean_rank` (1 is best), `mean_score` (NaN where rows differ in direction) and `group`, leader first.
+        By method, in order of `place`, with its interval `place_low` to `place_high`: `mean_rank` (1 is best),
+        `mean_score` (NaN where rows differ in unit) and the letters of its `group`.
+        With gaps, also `elo`, `elo_low`, `elo_high` and `coverage`.
     pairs
-        Wilcoxon's test on the scores: `w_plus` (the ranks where a is better), `w_minus`, `pvalue`,
-        Holm's `pvalue_adjusted` and `separated`. The letter groups follow it.
+        For each pair `a`, `b`: a's `wins`, `ties` and `losses`; the `difference` a - b with its interval `low`
+        to `high`; `mean_difference`; Wilcoxon's `w_plus` and `w_minus`; `better`, which is 1 where the scores
+        lean to a and -1 where to b; `pvalue`, `pvalue_adjusted` and `separated`. A margin adds
+        `pvalue_equivalent` and `equivalent`; splits add `pvalue_nadeau_bengio`.
+    control
+        `versus` for the control, or None.
     friedman, friedman_uncorrected, iman_davenport
         Each has a `statistic` and a `pvalue`. The last two take no account of ties, as in Demšar.
     critical_difference
-        Nemenyi's, in mean ranks.
+        Nemenyi's, in mean ranks. Like the three p-values, it is NaN where rows are not independent.
     """
 
-    ranking: pd.DataFrame
-    pairs: pd.DataFrame
-    friedman: Test
-    friedman_uncorrected: Test
-    iman_davenport: Test
-    critical_difference: float
+    _test: Untested
+    _seed: int
 
-    def describe_tests(self) -> str:
-        """The overall tests, in one line."""
-        tests = {
-            "Friedman": self.friedman,
-            "without tie correction": self.friedman_uncorrected,
-            "Iman-Davenport": self.iman_davenport,
+    @property
+    def best(self) -> Hashable | None:
+        return None if self._standing.best is None else self.leader
+
+    @property
+    def leader(self) -> Hashable:
+        return self._methods[self._standing.order[:1]].tolist()[0]
+
+    @property
+    def contenders(self) -> list[Hashable]:
+        order = self._standing.order
+        return self._methods[order[self._standing.contenders[order]]].tolist()
+
+    @cached_property
+    def places(self) -> pd.DataFrame:
+        """`ranking` without the letters, which take long for many methods."""
+        found, table = self._standing, self._test.table
+        bounds = {"place_low": found.place_low, "place_high": found.place_high}
+        same_unit = self.settings["row_scaling"] == "none" and self.settings["higher_is_better"] is not None
+        columns = {
+            "place": found.place,
+            **(
+                bounds
+                if self.settings["tested"]
+                else dict.fromkeys(bounds, np.full(len(found.place), np.nan))
+            ),
+            "mean_rank": self._mean_ranks,
+            "mean_score": np.nanmean(table.values, axis=1)
+            if same_unit
+            else np.full(len(found.place), np.nan),
         }
-        parts = [f"{name} {test.statistic:.2f} (p = {test.pvalue:.2g})" for name, test in tests.items()]
-        return f"{', '.join(parts)}; Nemenyi's critical difference {self.critical_difference:.2f}"
+        if not table.complete:
+            ratings, reach = self._elo
+            columns |= {"elo": ratings, "elo_low": ratings - reach, "elo_high": ratings + reach}
+            columns["coverage"] = (table.values == table.values).mean(axis=1)
+        return labelled(
+            self._methods[found.order], {name: each[found.order] for name, each in columns.items()}
+        )
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        order, separated = self._standing.order, square(len(self._methods), self._decisions["separated"])
+        return self.places.assign(group=letter_groups(separated[np.ix_(order, order)]))
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        a, b = pair_indices(len(self._methods))
+        return by_pair(self._methods, **self._columns(a, b, self._counts, self._decisions))
+
+    @cached_property
+    def control(self) -> pd.DataFrame | None:
+        return None if self.settings["control"] is None else self.versus(self.settings["control"])
+
+    def versus(self, method: Hashable) -> pd.DataFrame:
+        """One method against each rival, in order of place, adjusted over those tests alone.
+
+        The columns are those of `pairs`, with the method as a. A margin adds the Bayesian probabilities
+        `p_better`, `p_equivalent` and `p_worse`.
+        """
+        own, order = position(self._methods, method, "control"), self._standing.order
+        b = order[order != own]
+        a = np.full(len(b), own)
+        counts = summarise(self._test.differences(a, b))
+        columns = self._columns(
+            a, b, counts, self._decide(a, b, self._test.test(a, b, counts), all_pairs=False)
+        )
+        if (margin := self.settings["margin"]) is not None:
+            chances = self._test.posterior(a, b, margin, self._seed)
+            columns |= dict(zip(("p_better", "p_equivalent", "p_worse"), chances, strict=True))
+        return labelled(self._methods[b].rename("rival"), columns)
+
+    @property
+    def friedman(self) -> omnibus.Test:
+        return self._overall[0]
+
+    @property
+    def friedman_uncorrected(self) -> omnibus.Test:
+        return self._overall[1]
+
+    @property
+    def iman_davenport(self) -> omnibus.Test:
+        return self._overall[2]
+
+    @property
+    def critical_difference(self) -> float:
+        m, n = self._row_wins.shape
+        if not (self._test.table.independent and self._test.table.complete):
+            return np.nan
+        return omnibus.critical_z(m, self.settings["alpha"]) * omnibus.rank_error(m, n)
+
+    @property
+    def _methods(self) -> pd.Index:
+        return self._test.table.methods
+
+    @cached_property
+    def _row_wins(self) -> np.ndarray:
+        return omnibus.row_wins(self._test.merits)
+
+    @cached_property
+    def _mean_ranks(self) -> np.ndarray:
+        return omnibus.mean_ranks(self._row_wins)
+
+    @cached_property
+    def _overall(self) -> list[omnibus.Test]:
+        tests = omnibus.friedman(self._row_wins)
+        return [test if self._test.table.independent else test._replace(pvalue=np.nan) for test in tests]
+
+    @cached_property
+    def _counts(self) -> Paired:
+        return summarise(self._test.differences(*pair_indices(len(self._methods))))
+
+    @cached_property
+    def _tests(self) -> Columns:
+        return self._test.test(*pair_indices(len(self._methods)), self._counts)
+
+    @cached_property
+    def _decisions(self) -> Columns:
+        return self._decide(*pair_indices(len(self._methods)), self._tests, all_pairs=True)
+
+    @cached_property
+    def _elo(self) -> tuple[np.ndarray, np.ndarray]:
+        counts = self._counts
+        wins = (counts.present + counts.positive - counts.negative) / 2
+        matrix = square(len(self._methods), wins, counts.present - wins)
+        ratings, reach = elo(matrix, self._row_wins, self.settings["alpha"])
+        return ratings, reach if self._test.table.independent else reach * np.nan
+
+    @cached_property
+    def _standing(self) -> Standing:
+        better, pvalues = self._tests["better"], self._tests["pvalue"]
+        beats = square(len(self._methods), np.where(better > 0, pvalues, 1), np.where(better < 0, pvalues, 1))
+        np.fill_diagonal(beats, 1)
+        merit = -self._mean_ranks if self._test.table.complete else self._elo[0].round(4)
+        return standing(beats, merit, np.array(self._methods.tolist(), str), self.settings["alpha"])
+
+    def _decide(self, a: np.ndarray, b: np.ndarray, tests: Columns, all_pairs: bool) -> Columns:
+        adjustment, m, pvalues = self.settings["adjustment"], len(self._methods), tests["pvalue"]
+        if (
+            adjustment == "nemenyi"
+        ):  # a test of its own, on the mean ranks; against a control, Bonferroni-Dunn
+            z = (self._mean_ranks[b] - self._mean_ranks[a]).round(9) / omnibus.rank_error(
+                m, self.settings["rows"]
+            )
+            tests = {"better": np.sign(z), "pvalue": erfc(np.abs(z) / 2**0.5)}
+            adjusted = omnibus.nemenyi(z, m) if all_pairs else np.minimum(tests["pvalue"] * len(z), 1)
+        elif adjustment == "none":
+            adjusted = pvalues.copy()
+        else:
+            adjusted = shaffer(pvalues, m) if adjustment == "shaffer" and all_pairs else holm(pvalues)
+        return tests | {"pvalue_adjusted": adjusted, "separated": adjusted <= self.settings["alpha"]}
+
+    def _columns(self, a: np.ndarray, b: np.ndarray, counts: Paired, decisions: Columns) -> Columns:
+        rows, wins, losses = (
+            each.astype(np.int64) for each in (counts.present, counts.positive, counts.negative)
+        )
+        difference, low, high = self._test.estimate(a, b, self.settings["alpha"])
+        mean = self._test.mean_difference(a, b)
+        if self._test.table.lower.all():  # back to the scores' own sign
+            difference, low, high, mean = 0 - difference, 0 - high, 0 - low, 0 - mean
+        columns = {"rows": rows, "wins": wins, "ties": rows - wins - losses, "losses": losses}
+        columns |= {"difference": difference, "low": low, "high": high, "mean_difference": mean}
+        columns |= {"w_plus": counts.w_plus, "w_minus": counts.w_minus}
+        columns |= {
+            name: each.astype(np.int8 if name == "better" else each.dtype) for name, each in decisions.items()
+        }
+        if (margin := self.settings["margin"]) is not None:
+            pvalues = self._test.equivalence(a, b, margin)
+            columns |= {"pvalue_equivalent": pvalues, "equivalent": pvalues <= self.settings["alpha"]}
+        return columns
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
-        return self.describe_tests(), self.ranking
+        return best_sentences(self), self.ranking
 
 
-def level(table: Any, *, alpha: float = 0.05, **options: Unpack[ReadOptions]) -> Level:
-    """Compare the level of the methods' scores: mean ranks, Friedman, Nemenyi and Wilcoxon-Holm."""
+def level(
+    table: Any,
+    *,
+    control: Hashable | None = None,
+    margin: float | None = None,
+    adjustment: str = "holm",
+    alpha: float = 0.05,
+    row_scaling: str | None = None,
+    rng: Any = SEED,
+    **options: Unpack[ReadOptions],
+) -> Level:
+    """Which method scores best, which may, and how any two differ."""
     decisions = decision_settings(alpha, published=False)
-    checked = prepare(table, **options)
-    merits, methods = np.where(checked.lower, -checked.values, checked.values), checked.methods
-    m, n = merits.shape
-    centred = (m + 1) - doubled_ranks(merits.T).astype(np.int64)
-    mean_rank = (centred.mean(axis=0) + m + 1) / 2
-    between, total = np.square(centred.sum(axis=0, dtype=float)).sum(), np.square(centred).sum()
-    corrected, plain = (m - 1) * between / max(total, 1), 3 * between / (n * m * (m + 1))
-    with np.errstate(divide="ignore"):
-        f = (n - 1) * plain / np.maximum(n * (m - 1) - plain, 0)
-
-    paired = paired_statistics(merits)
-    adjusted = holm(paired.wilcoxon_pvalue)
-    pairs = by_pair(
-        methods,
-        w_plus=paired.w_plus,
-        w_minus=paired.w_minus,
-        pvalue=paired.wilcoxon_pvalue,
-        pvalue_adjusted=adjusted,
-        separated=adjusted <= alpha,
-    )
-    mixed = checked.lower.any() and not checked.lower.all()
-    order = np.lexsort((np.array(methods.tolist(), str), mean_rank))
-    ranking = {
-        "mean_rank": mean_rank[order],
-        "mean_score": np.nan if mixed else checked.values.mean(axis=1)[order],
-        "group": letter_groups(square(m, adjusted <= alpha)[np.ix_(order, order)]),
-    }
-    return Level(
-        table_settings(checked) | decisions,
-        list(checked.notes),
-        pd.DataFrame(ranking, methods.take(order)),
-        pairs,
-        friedman=Test(float(corrected), float(chdtrc(m - 1, corrected))),
-        friedman_uncorrected=Test(float(plain), float(chdtrc(m - 1, plain))),
-        iman_davenport=Test(float(f), float(fdtrc(m - 1, (m - 1) * (n - 1), f))),
-        critical_difference=_normal_range(m, alpha) * (m * (m + 1) / (12 * n)) ** 0.5,
-    )
-
-
-@cache
-def _normal_range(m: int, alpha: float) -> float:
-    """The range that m normal values exceed with chance alpha. Importing scipy.stats would double a run's time."""
-    z, step = np.linspace(-9, 9, 361, retstep=True)
-    weights, lowest = m * step * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi), ndtr(z)
-    low, high = 0.0, 16.0
-    for _ in range(36):
-        middle = (low + high) / 2
-        low, high = (
-            (middle, high) if weights @ (ndtr(z + middle) - lowest) ** (m - 1) < 1 - alpha else (low, middle)
+    table, row_scaling = row_scaling_of(prepare(table, **options), row_scaling)
+    check_choice("adjustment", adjustment, ADJUSTMENTS)
+    if adjustment == "nemenyi" and not (table.independent and table.complete):
+        raise InputError(
+            f"Nemenyi's test needs independent rows without gaps. Use {option('adjustment', 'holm')} here."
         )
-    return low
+    if margin is not None and not 0 < margin < np.inf:
+        raise InputError(
+            f"{option('margin')} is the largest difference that does not matter, above 0; got {margin!r}."
+        )
+    if control is not None:
+        control = table.methods[[position(table.methods, control, "control")]].tolist()[0]
+    test = paired_test(table, row_scaling)
+    settings = table_settings(table) | decisions
+    settings |= {"tested": table.scores.rows != "merits", "level_test": test.name, "row_scaling": row_scaling}
+    settings |= {"difference": "relative" if row_scaling in RATIO_SCALINGS else "absolute"}
+    settings |= {"control": control, "margin": margin, "adjustment": adjustment}
+    return Level(settings, list(table.notes), test, seed_of(rng))
+
+
+def position(methods: pd.Index, name: Hashable, purpose: str) -> int:
+    """Where a method stands, also if its name is a number that was typed as text."""
+    names = methods.tolist()
+    if name in names:
+        return names.index(name)
+    if str(name) in (typed := list(map(str, names))):
+        return typed.index(str(name))
+    raise InputError(f"{option(purpose)} must be one of the methods {listing(names, 12)}; got {name!r}.")

@@ -9,7 +9,8 @@ import pandas as pd
 from ..kernels.srd import srd_against
 from ..kernels.threads import run_in_threads
 from .null import NullDistribution, untied_ranks
-from .ranked import TableOptions, rank_table
+from .options import TableOptions, rank_table
+from .ranked import Ranked
 from .results import decision_settings
 
 _EXACT_SECONDS = 0.2  # a table whose exact distributions would take longer gets the saddlepoint
@@ -60,15 +61,21 @@ def randomization_test(
     opposed   18  1.000000      reversed
     """
     decisions = decision_settings(alpha, published)
-    ranked = rank_table(table, **options)
-    fusion = None if published else ranked.fusion
-    references = fusion.without_each() if fusion else ranked.reference_ranks[None]
-    tested = srd_against(ranked.ranks, references)
-    shuffled = untied_ranks(ranked.n)[None] if published else ranked.ranks
-    pvalue, reversed_pvalue, routes = pvalues_of(tested, shuffled, references)
+    ranked = rank_table(table, published=published, **options)
+
+    def test(part: Ranked, _: object) -> tuple[np.ndarray, ...]:
+        references = (
+            part.fusion.without_each() if part.fusion and not published else part.reference_ranks[None]
+        )
+        tested = srd_against(part.ranks, references)
+        return tested, *pvalues_of(
+            tested, untied_ranks(part.n)[None] if published else part.ranks, references
+        )
+
+    tested, pvalue, reversed_pvalue, routes = ranked.each_method(test)
     frame = ranked.by_method(
         srd=ranked.srd.copy(),
-        srd_percent=ranked.percent(ranked.srd),
+        srd_percent=ranked.srd_percent,
         srd_tested=tested,
         pvalue=pvalue,
         pvalue_reversed=reversed_pvalue,

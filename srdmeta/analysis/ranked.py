@@ -1,6 +1,6 @@
 """A table, its reference and the ranks of both: worked out once, and shared by every analysis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,35 +8,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, check_choice
 from ..kernels.ranks import doubled_ranks
 from ..kernels.srd import max_srd, srd_against
-from ..scores import REFERENCE_RULES, Reference
-from ..tables import ReadOptions
-from ..text import listing
 from .frames import labelled
-from .references import FROM_RANKS, SCALINGS, Fusion, recognise, scaled
-from .table import Table, prepare
+from .references import Fusion
+from .table import Table
 
-DEFAULT_TRIM = 0.2
-
-
-class TableOptions(ReadOptions, total=False):
-    """The rarer options of every function that takes a table and a reference. See `srd`."""
-
-    scaling: str | None
-    weights: Mapping[Any, float] | Sequence[float] | pd.Series | None
-    trim: float | None
+Arrays = Sequence[np.ndarray]
 
 
 @dataclass(frozen=True)
 class Ranked:
-    table: Table  # without a column that serves as the reference
+    table: Table
     scores: np.ndarray  # the table's values, after any scaling
     ranks: np.ndarray  # doubled, methods x rows
     reference: np.ndarray
     reference_ranks: np.ndarray
-    fused_by: Fusion | None  # None where the user gave the reference
+    fusion: Fusion | None  # the rule by which the reference contains the methods; None if it does not
     settings: dict[str, Any]
 
     @property
@@ -51,20 +39,29 @@ class Ranked:
     def srd(self) -> np.ndarray:
         return srd_against(self.ranks, self.reference_ranks)
 
-    @cached_property
-    def fusion(self) -> Fusion | None:
-        """The rule by which the reference contains the methods; None if it is independent of them."""
-        return self.fused_by or recognise(self.reference, self.scores, self.ranks, self.table)
-
     @property
-    def means_best(self) -> bool:
-        """Whether the reference is a method that scores best everywhere, so that levels can be compared."""
-        lower = self.table.lower
-        rules = ("best", "min" if lower.all() else "max" if not lower.any() else "best")
-        return self.fusion is not None and self.fusion.rule in rules and not self.settings["scaling"]
+    def srd_percent(self) -> np.ndarray:
+        return self.percent(self.srd)
 
     def percent(self, srd: np.ndarray) -> np.ndarray:
         return 100 * srd / max_srd(self.n)
+
+    def each_method(self, compute: "Callable[[Ranked, np.ndarray | slice], Arrays]") -> Arrays:
+        """`compute` takes a table without gaps and the positions of its rows, and gives arrays by method."""
+        return compute(self, slice(None))
+
+    def each_pair(
+        self,
+        a: np.ndarray,
+        b: np.ndarray,
+        compute: "Callable[[Ranked, np.ndarray, np.ndarray], Arrays]",
+        lacking: Sequence[float],
+    ) -> Arrays:
+        """`compute` takes a table without gaps and pairs in it, and gives arrays by pair.
+
+        Pairs that share fewer than 3 rows get `lacking`.
+        """
+        return compute(self, a, b)
 
     def by_method(self, **columns: Any) -> pd.DataFrame:
         """A frame of results that carries the notes and settings."""
@@ -73,89 +70,55 @@ class Ranked:
         return frame
 
 
-def rank_table(
-    table: Any,
-    *,
-    reference: Reference = "best",
-    scaling: str | None = None,
-    weights: Any = None,
-    trim: float | None = None,
-    **options: Any,
-) -> Ranked:
-    """Check the table and the options, find the reference and rank everything."""
-    if isinstance(table, Ranked):
-        return table
-    checked = prepare(table, reference=reference, **options)
-    given, rule = checked.reference, reference.replace("_", "-") if isinstance(reference, str) else None
-    description = (
-        "the given values" if checked.reference_name is None else f"the column {checked.reference_name}"
-    )
-    for option, value, needs in (("weights", weights, "weighted-mean"), ("trim", trim, "trimmed-mean")):
-        if value is not None and rule != needs:
-            raise InputError(f"{option} applies to the reference {needs} alone; choose that reference too.")
-    scores = checked.values
-    if scaling is not None:
-        check_choice("scaling", scaling, SCALINGS)
-        if given is not None or rule in FROM_RANKS:
-            raise InputError(
-                "scaling applies only to a reference fused from the scores, such as mean or best."
-            )
-        scores = scaled(scores, scaling)
+class RankedWithGaps(Ranked):
+    """Each method and pair is ranked again on the rows that it has. `ranks` is 0 in the gaps."""
 
-    ranks = doubled_ranks(checked.values)
-    settings = {
-        "reference": rule if given is None else "given",
-        "scaling": scaling,
-        **table_settings(checked),
-    }
-    fusion = None
-    if given is not None:
-        fused, fused_ranks = given, doubled_ranks(given)
-    else:
-        assert rule is not None
-        fusion = Fusion(rule, scores, ranks, checked)
-        description = REFERENCE_RULES[rule]
-        if rule == "weighted-mean":
-            fusion = replace(fusion, weights=(shares := _weights(weights, checked.methods)))
-            settings["weights"] = dict(zip(map(str, checked.methods), shares.tolist(), strict=True))
-        elif rule == "trimmed-mean":
-            settings["trim"] = trim = DEFAULT_TRIM if trim is None else trim
-            if not 0 <= trim < 0.5:
-                raise InputError(f"trim is the share cut from each end, from 0 to below 0.5; got {trim!r}.")
-            fusion, description = replace(fusion, trim=trim), f"{description} ({trim:.0%} off each end)"
-        fused, fused_ranks = fusion.of_all()
-    if not (fused_ranks != len(fused) + 1).any():
-        raise InputError(
-            f"The reference, {description}, is {fused[0]:g} in every row, so it does not order the rows. "
-            "Choose another reference, such as mean (--reference)."
+    @cached_property
+    def srd(self) -> np.ndarray:
+        return self.each_method(lambda part, _: [part.srd])[0]
+
+    @property
+    def srd_percent(self) -> np.ndarray:
+        return 100 * self.srd / max_srd(np.count_nonzero(self.ranks, axis=1))
+
+    def each_method(self, compute: Callable[[Ranked, np.ndarray | slice], Arrays]) -> Arrays:
+        masks, kinds = self._gaps
+        found = [
+            compute(self._part(kinds == at, rows), np.flatnonzero(rows)) for at, rows in enumerate(masks)
+        ]
+        back = np.argsort(np.argsort(kinds, kind="stable"))
+        return [np.concatenate(parts)[back] for parts in zip(*found, strict=True)]
+
+    def each_pair(
+        self,
+        a: np.ndarray,
+        b: np.ndarray,
+        compute: Callable[[Ranked, np.ndarray, np.ndarray], Arrays],
+        lacking: Sequence[float],
+    ) -> Arrays:
+        masks, kinds = self._gaps
+        results = [np.full(len(a), value) for value in lacking]
+        keys = np.minimum(kinds[a], kinds[b]) * len(masks) + np.maximum(kinds[a], kinds[b])
+        for key, pairs in pd.Series(keys).groupby(keys).indices.items():
+            one, other = divmod(key, len(masks))
+            methods, rows = (kinds == one) | (kinds == other), masks[one] & masks[other]
+            if rows.sum() >= 3:
+                place = methods.cumsum() - 1
+                found = compute(self._part(methods, rows), place[a[pairs]], place[b[pairs]])
+                for result, values in zip(results, found, strict=True):
+                    result[pairs] = values
+        return results
+
+    @cached_property
+    def _gaps(self) -> tuple[np.ndarray, np.ndarray]:
+        """The different sets of rows that methods have, and which is each method's."""
+        masks, kinds = np.unique(self.ranks > 0, axis=0, return_inverse=True)
+        return masks, kinds.ravel()
+
+    def _part(self, methods: np.ndarray, rows: np.ndarray) -> Ranked:
+        cells = np.ix_(methods, rows)
+        ranks = doubled_ranks(np.vstack([self.ranks[cells], self.reference_ranks[rows]]))
+        fusion = self.fusion and replace(self.fusion, part_of=(self.fusion, cells))
+        return Ranked(
+            self.table, self.scores[cells], ranks[:-1], self.reference[rows], ranks[-1], fusion, self.settings
         )
-    settings["reference_description"] = description + (f", after {scaling} scaling" if scaling else "")
-    return Ranked(checked, scores, ranks, fused, fused_ranks, fusion, settings)
-
-
-def table_settings(table: Table) -> dict[str, Any]:
-    """The size and direction that every output states."""
-    lower = np.count_nonzero(table.lower)
-    m, n = table.values.shape
-    settings = {"rows": n, "methods": m, "higher_is_better": not lower, "direction": "higher is better"}
-    if lower == n:
-        settings["direction"] = "lower is better"
-    elif lower:
-        rows = [str(row) for row in table.rows[table.lower]]
-        direction = f"lower is better in {listing(rows)}, higher elsewhere"
-        settings |= {"higher_is_better": None, "direction": direction, "lower_in": rows}
-    return settings
-
-
-def _weights(weights: Any, methods: pd.Index) -> np.ndarray:
-    if weights is None:
-        raise InputError("The weighted-mean reference needs weights (--weight METHOD=NUMBER).")
-    if isinstance(weights, Mapping | pd.Series):
-        by_name, names = {str(name): weight for name, weight in weights.items()}, list(map(str, methods))
-        if unknown := [name for name in by_name if name not in names]:
-            raise InputError(f"weights name {listing(unknown)}, but the methods are {listing(names)}.")
-        weights = [by_name.get(name, 1.0) for name in names]
-    shares = np.asarray(weights, float)
-    if shares.shape != (len(methods),) or not (np.isfinite(shares) & (shares >= 0)).all() or not shares.any():
-        raise InputError(f"weights must be {len(methods)} numbers, none negative and not all zero.")
-    return shares

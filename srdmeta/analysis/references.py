@@ -1,37 +1,29 @@
 """References fused from the methods' own scores: from all of them, and from all but one."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
 from ..kernels.ranks import doubled_ranks
+from ..text import option
 from .table import Table
 
+EXTREMES = ("best", "max", "min")
 FROM_RANKS = ("mean-rank", "consensus")
-SCALINGS = ("standardize", "range", "unit-length", "max")
 CONSENSUS_MOST_ROWS = 2000  # it takes a rows x rows matrix
 
 
-def near_one(values: np.ndarray, axis: int | None = None) -> np.ndarray:
-    """Scale by a power of two, which is exact, so that squares neither overflow nor vanish."""
-    return np.ldexp(values, -np.frexp(np.abs(values).max(axis=axis, keepdims=True))[1])
-
-
-def scaled(values: np.ndarray, scaling: str) -> np.ndarray:
-    """Put the methods on one scale. No method's own ranking changes."""
-    values = near_one(values, axis=1)
-    low, high = values.min(axis=1, keepdims=True), values.max(axis=1, keepdims=True)
-    if scaling == "standardize":
-        values = (values - values.mean(axis=1, keepdims=True)) * (high > low)
-        unit = values.std(axis=1, ddof=1, keepdims=True)
-    elif scaling == "range":
-        values, unit = values - low, high - low
-    elif scaling == "unit-length":
-        unit = np.linalg.norm(values, axis=1, keepdims=True)
-    else:
-        unit = np.maximum(high, -low)
-    return values / np.where(unit > 0, unit, 1)
+def own_ranks(values: np.ndarray, complete: bool) -> np.ndarray:
+    """Each method's doubled ranks of the rows that it has, and 0 in its gaps."""
+    if complete:
+        return doubled_ranks(values)
+    absent = np.isnan(values)
+    return (
+        doubled_ranks(np.where(absent, np.finfo(float).max, values)) * ~absent
+    )  # at the top they move no rank
 
 
 @dataclass(frozen=True)
@@ -44,11 +36,14 @@ class Fusion:
     table: Table
     weights: np.ndarray | None = None
     trim: float = 0.0
+    part_of: "tuple[Fusion, Any] | None" = None  # the whole, for some cells of a table with gaps
 
     def of_all(self) -> tuple[np.ndarray, np.ndarray]:
         """The reference and its doubled ranks."""
         values, sizes = self.values, None
-        if self.rule == "consensus":
+        if not self.table.complete:
+            fused = self._of_available(np.ones(len(values), bool))
+        elif self.rule == "consensus":
             fused = _consensus(self.ranks, self.table, None)
         elif self.rule == "mean-rank":
             fused = self.ranks.mean(axis=0) / 2
@@ -67,6 +62,9 @@ class Fusion:
     def without_each(self) -> np.ndarray:
         """For each method, the doubled ranks of the reference fused from the others."""
         values, m = self.values, len(self.values)
+        if self.part_of:
+            whole, cells = self.part_of
+            return doubled_ranks(whole._of_available_others[cells])
         if self.rule == "consensus":
             return doubled_ranks(_consensus(self.ranks, self.table, range(m)))
         if self.rule == "mean-rank":
@@ -85,29 +83,60 @@ class Fusion:
         second, first = np.partition(values * sign, m - 2, axis=0)[-2:] * sign
         return doubled_ranks(np.where(values == first, second, first))
 
+    @cached_property
+    def _of_available_others(self) -> np.ndarray:
+        return np.array([self._of_available(~own) for own in np.eye(len(self.values), dtype=bool)])
+
+    def _of_available(self, methods: np.ndarray) -> np.ndarray:
+        """The reference from the results that these methods have in each row."""
+        if self.rule == "consensus":
+            raise InputError(
+                f"The consensus needs a table without gaps. {option('reference', 'mean-rank')} comes close."
+            )
+        values = self.values[methods]
+        if self.rule in EXTREMES:
+            sign = np.where(self._takes_lowest(), -1.0, 1.0)
+            return sign * np.fmax.reduce(sign * values)
+        shares = (values == values) * (1.0 if self.weights is None else self.weights[methods, None])
+        if self.rule == "mean-rank":  # each rank as the one to be expected from it among all rows
+            values = self.ranks[methods] * (
+                (values.shape[1] + 1) / (2 * shares.sum(axis=1, keepdims=True) + 2)
+            )
+        elif self.rule in ("median", "trimmed-mean"):
+            values, sizes = np.sort(values, axis=0), shares.sum(axis=0)
+            cut, place = self._cut(sizes), np.arange(len(values))[:, None]
+            shares = (cut <= place) & (place < sizes - cut)
+        return np.nansum(values * shares, axis=0) / np.maximum(shares.sum(axis=0), 1e-300)
+
     def _takes_lowest(self) -> np.ndarray:
         return self.table.lower if self.rule == "best" else np.array(self.rule == "min")
 
-    def _cut(self, m: int) -> int:
-        return (m - 1) // 2 if self.rule == "median" else int(self.trim * m)
+    def _cut(self, m: Any) -> Any:
+        return np.int64((m - 1) // 2 if self.rule == "median" else self.trim * m)
 
     def _middle(self, cut: int) -> np.ndarray:
         return np.sort(self.values, axis=0)[cut : len(self.values) - cut]
 
 
-def recognise(reference: np.ndarray, values: np.ndarray, ranks: np.ndarray, table: Table) -> Fusion | None:
+def recognise(table: Table) -> str | None:
     """The rule that gives a reference which the user worked out beforehand, if there is one.
 
     Such a column contains every method, just as a reference fused here does.
     """
-    scatter = np.abs(values - values.mean(axis=0)).mean()
-    # A printed mean is rounded, to the scores' own last digit at worst.
+    values, reference = table.values, table.reference
+    assert reference is not None
+    # It may be rounded, to the scores' own last digit at worst, but not so far that it hides how methods differ.
+    # The median keeps one huge column from setting that scale.
+    distances = np.abs(values - reference)[:, :200]
+    distances = distances[distances > 0]
+    scale = min(np.median(distances), np.ptp(reference)) if distances.size else 0
     steps = np.diff(np.unique(np.append(values[:, :200], reference[:200])))
-    slack = max(0.02 * scatter, min(0.51 * steps.min(initial=np.inf), 0.2 * scatter))
-    for rule in ("best", "max", "min", "mean", "median"):
-        fusion = Fusion(rule, values, ranks, table)
-        if np.abs(fusion.of_all()[0] - reference).max() <= slack:
-            return fusion
+    rounding = max(0.02 * scale, min(0.51 * np.nanmin(steps, initial=np.inf), 0.2 * scale))
+    for rule in (*EXTREMES, "mean", "median"):
+        fused = Fusion(rule, values, values, table).of_all()[0]
+        slack = 1e-6 * np.abs(fused) if rule in EXTREMES else rounding  # an extreme is a copy of a score
+        if (np.abs(fused - reference) <= slack).all():
+            return rule
     return None
 
 

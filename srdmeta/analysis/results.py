@@ -48,15 +48,23 @@ def _figure(number: float) -> str:
 
 
 def describe(settings: dict[str, Any]) -> str:
-    """The size, direction, reference and mode, in one line."""
-    text = (
-        f"{count(settings['rows'], 'row')} x {count(settings['methods'], 'method')}; {settings['direction']}."
-    )
+    """What was read, the reference and the mode."""
+    methods, rows = (_first(settings[f"first_{name}"], settings[name]) for name in ("methods", "rows"))
+    kind = {"datasets": "row", "splits": "split", "merits": "figure"}[settings["rows_are"]]
+    size = count(settings["rows"], kind) + (" of merit" if kind == "figure" else "")
+    text = f"{count(settings['methods'], 'method')} ({methods}) on {size} ({rows}); {settings['direction']}."
+    if settings["rows_are"] == "splits" and settings["test_size"]:
+        text += f" Each split tests on {100 * settings['test_size']:.3g}% of the data."
     if "reference_description" in settings:
         text += f" Reference: {settings['reference_description']}."
-    if "mode" in settings:
+    if "mode" in settings and (settings["published"] or settings.get("tested", True)):
         text += f" Decided by {settings['mode_description']} at alpha = {settings['alpha']:g}."
     return text
+
+
+def _first(names: list[str], total: int) -> str:
+    shown = [name if len(name) <= 30 else f"{name[:27]}..." for name in names]
+    return ", ".join(shown if total <= len(names) else [*shown, "..."])
 
 
 def decision_settings(alpha: float, published: bool) -> dict[str, Any]:
@@ -73,6 +81,11 @@ def decision_settings(alpha: float, published: bool) -> dict[str, Any]:
     return {"alpha": alpha, "published": published, "mode": mode, "mode_description": description}
 
 
+def seed_of(rng: Any) -> int:
+    """One number for a seed or a generator, so that parts which are read later do not depend on when."""
+    return int(rng if isinstance(rng, int | np.integer) else np.random.default_rng(rng).integers(1 << 62))
+
+
 def square(m: int, above: np.ndarray, below: np.ndarray | None = None) -> np.ndarray:
     """Lay values by pair out as a matrix, mirrored unless `below` is given."""
     matrix = np.zeros((m, m), above.dtype)
@@ -82,12 +95,14 @@ def square(m: int, above: np.ndarray, below: np.ndarray | None = None) -> np.nda
     return matrix
 
 
-def t_test(mean: np.ndarray, error: np.ndarray, freedom: int) -> tuple[np.ndarray, np.ndarray]:
+def t_test(mean: np.ndarray, error: np.ndarray, freedom: Any) -> tuple[np.ndarray, np.ndarray]:
     """Student's t and its two-sided p-value. No difference gives p = 1, even with no scatter."""
     with np.errstate(divide="ignore", invalid="ignore"):
         t = np.where(mean == 0, 0.0, mean / error)
-    tails = -np.abs(t)
-    run_in_threads(lambda i, j: stdtr(freedom, tails[i:j], out=tails[i:j]), len(tails), 2e-7 * len(tails))
+    tails, freedom = -np.abs(t), np.broadcast_to(freedom, t.shape)
+    run_in_threads(
+        lambda i, j: stdtr(freedom[i:j], tails[i:j], out=tails[i:j]), len(tails), 2e-7 * len(tails)
+    )
     return t, 2 * tails
 
 

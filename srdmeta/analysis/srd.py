@@ -5,7 +5,8 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from .ranked import TableOptions, rank_table
+from .options import TableOptions, rank_table
+from .ranked import Ranked
 
 
 def srd(
@@ -44,7 +45,7 @@ def srd(
     erratic    4         50.0
     """
     ranked = rank_table(table, **options)
-    return ranked.by_method(srd=ranked.srd.copy(), srd_percent=ranked.percent(ranked.srd))
+    return ranked.by_method(srd=ranked.srd.copy(), srd_percent=ranked.srd_percent)
 
 
 def worked_table(
@@ -57,11 +58,18 @@ def worked_table(
     So `worked_table(table)["difference"].sum()` is the SRD.
     """
     ranked = rank_table(table, **options)
-    rows, ranks, gold = ranked.table.rows, ranked.ranks.T / 2, ranked.reference_ranks / 2
+    rows = ranked.table.rows
+
+    def work(part: Ranked, present: np.ndarray | slice) -> np.ndarray:
+        lines = np.full((2, len(part.ranks), len(rows)), np.nan)
+        lines[:, :, present] = part.ranks / 2, np.abs(part.ranks - part.reference_ranks) / 2
+        return lines
+
+    ranks, differences = ranked.each_method(lambda part, present: list(work(part, present)))
     groups = {
-        "reference": pd.DataFrame({"value": ranked.reference, "rank": gold}, rows),
-        "rank": pd.DataFrame(ranks, rows, ranked.methods),
-        "difference": pd.DataFrame(np.abs(ranks - gold[:, None]), rows, ranked.methods),
+        "reference": pd.DataFrame({"value": ranked.reference, "rank": ranked.reference_ranks / 2}, rows),
+        "rank": pd.DataFrame(ranks.T, rows, ranked.methods),
+        "difference": pd.DataFrame(differences.T, rows, ranked.methods),
     }
     frame = pd.concat(groups, axis=1)
     frame.attrs = {"notes": list(ranked.table.notes), "settings": ranked.settings}

@@ -15,7 +15,7 @@ def reachable(links: np.ndarray) -> np.ndarray:
     return reached
 
 
-def bradley_terry(wins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def bradley_terry(wins: np.ndarray, start: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Log strengths that sum to zero, and their covariance if every game were independent.
 
     `wins[i, j]` counts i's wins over j, a tie as a half. Games must link all methods.
@@ -25,7 +25,7 @@ def bradley_terry(wins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         # Some methods never lose to the rest, so no strength would be high enough: add a drawn game a method.
         wins = wins + (wins + wins.T > 0) * 0.5 / (m - 1)
     games, total = wins + wins.T, wins.sum(axis=1)
-    strengths = np.zeros(m)
+    strengths = np.zeros(m) if start is None else start - start.mean()
     for _ in range(200):
         chances = expit(strengths[:, None] - strengths)
         weights = games * chances * chances.T

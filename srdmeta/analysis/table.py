@@ -1,6 +1,5 @@
 """`Scores` as the kernels take them: one number for each method and row."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
@@ -10,40 +9,115 @@ import pandas as pd
 from ..errors import InputError
 from ..scores import Scores
 from ..tables import ReadOptions, as_scores
-from ..text import listing
+from ..text import count, listing, option
+from .gaps import drop_gaps, fill_worst
+from .merging import average_runs, has_metrics, merge_metrics
 
 
 @dataclass(frozen=True)
 class Table:
+    scores: Scores  # as they were read
     values: np.ndarray  # float64, methods x rows, C order. Never written to: it may be the user's memory.
     rows: pd.Index
     methods: pd.Index
     lower: np.ndarray  # by row: lower is better there
     notes: tuple[str, ...]
-    reference: np.ndarray | None  # where the user gave one
-    reference_name: Hashable
-    scores: Scores
+    reference: np.ndarray | None = None  # where the user gave one
+    complete: bool = True  # or else `values` holds NaN, under missing="available"
+    failed: np.ndarray | None = None  # the cells that missing="worst" filled
+    data_set: np.ndarray | None = None  # for splits, a number for the data set of each
+    merged: bool = False  # whether `values` is a composite of several metrics
+
+    @property
+    def independent(self) -> bool:
+        """Whether tests may take the rows as independent."""
+        return self.scores.rows == "datasets"
+
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))
 
 
 def prepare(table: Any, **options: Unpack[ReadOptions]) -> Table:
-    """Interpret a table, and check that it can be analysed. A `Table` passes through."""
+    """Interpret a table, settle its gaps, and bring runs and metrics to one value a row. A `Table` passes through."""
     if isinstance(table, Table):
         return table
-    scores = as_scores(table, **options)
-    if scores.missing == "worst":
-        worst = np.where(scores.higher_is_better, np.nanmin(scores.values, 1), np.nanmax(scores.values, 1))
-        scores = replace(scores, values=np.where(np.isnan(scores.values), worst[:, None], scores.values))
-    if len(scores.methods) < 2:
-        raise InputError("Beside the reference, the table has fewer than 2 methods. Add one to compare.")
-    reference, name = None, None
-    if scores.reference is not None:
-        reference, name = scores.reference.to_numpy(), scores.reference.name
-        if not np.isfinite(reference).all():
-            places = listing(scores.row_labels[~np.isfinite(reference)])
-            raise InputError(
-                f"The reference is missing or infinite in row {places}. Fill it in or drop the row."
-            )
-    lower = ~scores.higher_is_better
+    read = scores = as_scores(table, **options)
+    if scores.study is not None and scores.study.nunique() > 1:
+        raise InputError(
+            f"The table holds {scores.study.nunique():,} studies, {listing(scores.study.unique())}. The rows of "
+            "one study are not independent, so they cannot be ranked as one table. Use pool."
+        )
+    complete, failed = bool(np.isfinite(scores.values).all()), None
+    if not complete or (scores.reference is not None and not np.isfinite(scores.reference.to_numpy()).all()):
+        scores = drop_gaps(scores)
+        if scores.missing == "worst":
+            scores, failed = fill_worst(scores)
+    if scores.run is not None and scores.rows != "splits":
+        scores, failed = average_runs(scores, failed)
+    if merged := has_metrics(scores):
+        scores, failed = merge_metrics(scores, failed)
+        if scores.missing == "available" and not complete:
+            scores = drop_gaps(scores)
+    _check_shape(scores, read)
+    rows, data_set = scores.row_labels, None
+    if scores.rows == "splits":
+        data_set = np.zeros(len(rows), int) if scores.run is None else rows.factorize()[0]
+        if scores.run is not None:
+            rows = pd.Index(map("{} {}".format, rows, scores.run)) if data_set.any() else scores.run
     return Table(
-        scores.values.T, scores.row_labels, scores.methods, lower, scores.notes, reference, name, scores
+        read,
+        scores.values.T,
+        rows,
+        scores.methods,
+        ~scores.higher_is_better,
+        scores.notes,
+        None if scores.reference is None else scores.reference.to_numpy(),
+        complete or not np.isnan(scores.values).any(),
+        None if failed is None else failed.T,
+        data_set,
+        merged,
     )
+
+
+def _check_shape(scores: Scores, read: Scores) -> None:
+    rows, methods = scores.values.shape
+    if rows < 3 or methods < 2:
+        found = count(rows, "row") if rows < 3 else count(methods, "method")
+        remedy = " ".join(scores.notes) or "Add results, or check the layout."
+        if rows < 3 and read.run is not None and read.rows == "datasets":
+            remedy = f"If the runs are train/test splits, say {option('rows', 'splits')}."
+        raise InputError(
+            f"The table has {found}; a comparison needs at least 3 rows (data sets or figures of merit) "
+            f"and 2 methods (columns). {remedy}"
+        )
+
+
+def table_settings(table: Table) -> dict[str, Any]:
+    """What was read, as every output states it."""
+    lower = np.count_nonzero(table.lower)
+    m, n = table.values.shape
+    settings = {
+        "rows": n,
+        "methods": m,
+        "first_rows": list(map(str, table.rows[:3].tolist())),
+        "first_methods": list(map(str, table.methods[:3].tolist())),
+        "rows_are": table.scores.rows,
+        "test_size": table.scores.test_size,
+        "missing": table.scores.missing,
+        "higher_is_better": not lower,
+        "direction": "higher is better",
+    }
+    if table.data_set is not None:
+        settings["data_sets"] = int(table.data_set.max()) + 1
+    if table.merged and table.scores.metric is not None:
+        metrics = dict(zip(map(str, table.scores.metric), table.scores.higher_is_better, strict=True))
+        settings["metrics"], names = list(metrics), [name for name, higher in metrics.items() if not higher]
+    elif lower == n:
+        return settings | {"direction": "lower is better"}
+    else:
+        names = [str(row) for row in table.rows[table.lower]] if lower else []
+    if names:
+        rest = "" if names == settings.get("metrics") else ", higher elsewhere"
+        direction = f"lower is better in {listing(names)}{rest}"
+        settings |= {"higher_is_better": table.merged or None, "direction": direction, "lower_in": names}
+    return settings

@@ -25,6 +25,10 @@ def rank(
             "NAME",
         ),
     ] = "best",
+    control: Annotated[str | None, _option("Test this method against each of the others.", "METHOD")] = None,
+    margin: Annotated[
+        float | None, _option("The largest difference in score that does not matter in practice.", "NUMBER")
+    ] = None,
     out: Annotated[
         Path | None, _option("Write the report, figures and tables into this folder.", "DIR")
     ] = None,
@@ -38,9 +42,22 @@ def rank(
         bool, typer.Option("--published", help="Decide as Racz et al. (2018) do, to reproduce a paper.")
     ] = False,
     alpha: Annotated[float, _option("The accepted rate of false alarms.")] = 0.05,
+    adjustment: Annotated[str, _option("For many pairs: holm, shaffer, nemenyi or none.", "HOW")] = "holm",
+    row_scaling: Annotated[
+        str | None,
+        _option(
+            "Make rows in different units comparable: unit-length, max, standardize, range or none. "
+            "By default unit-length, where the units differ.",
+            "HOW",
+        ),
+    ] = None,
+    extremes: Annotated[
+        bool,
+        typer.Option("--extremes", help="Add Best and Worst, the extremes of each row, to the SRD figures."),
+    ] = False,
     scaling: Annotated[
         str | None,
-        _option("Scale methods before fusing them: standardize, range, unit-length or max.", "HOW"),
+        _option("Scale methods before fusing them: standardize, range, unit-length, max or none.", "HOW"),
     ] = None,
     weight: Annotated[
         list[str] | None, _option("For weighted-mean; 1 where not named. Repeatable.", "METHOD=NUMBER")
@@ -64,10 +81,15 @@ def rank(
     result = compare(
         table,
         reference=reference,
+        control=control,
+        margin=margin,
+        adjustment=adjustment,
+        row_scaling=row_scaling,
+        extremes=extremes,
         alpha=alpha,
         published=published,
         folds=_folds(folds, len(table.values)),
-        shuffle=shuffle,
+        shuffle=shuffle or None,
         repeats=repeats,
         rng=seed,
         scaling=scaling,
@@ -81,9 +103,9 @@ def rank(
         inputs = [source.path] if source.path else []
         page = save(result, out, title=source.name, formats=formats, inputs=inputs)
     if json:
-        from ..report.json import json_pieces
+        from ..report.json import document, pieces
 
-        sys.stdout.writelines(json_pieces(result))
+        sys.stdout.writelines(pieces(document(result)))
         print()
         return
     from ..report.terminal import show

@@ -10,7 +10,7 @@ def fold_srd(ranks: np.ndarray, reference: np.ndarray, left_out: list[np.ndarray
     """Methods x folds. Each fold lists the positions of the rows that it leaves out."""
     rows = np.concatenate(left_out).astype(np.int64)
     ends = np.cumsum([0, *map(len, left_out)])
-    if len(rows) == len(left_out):
+    if all(len(fold) == 1 for fold in left_out):
         return leave_one_out_srd(ranks, reference)[:, rows]
     result = np.empty((len(ranks), len(left_out)), np.int64)
     run_in_threads(

@@ -1,6 +1,7 @@
-"""Signed-rank, sign and t statistics for every pair of methods."""
+"""The differences between two methods, and their signed-rank and sign statistics."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,136 +12,195 @@ from .ranks import TIE_TOLERANCE, doubled_ranks, frozen
 from .threads import run_in_threads
 
 EXACT_UP_TO = 64  # non-zero differences; beyond, the normal curve with tie and continuity corrections
-_CELLS_AT_ONCE = 1 << 15
+_CELLS_AT_ONCE = 1 << 14
+_ABSENT, _ZERO = -2.0, -1.0  # magnitudes that rank below all others, and tie with their own kind alone
+
+
+class PairedScores(NamedTuple):
+    """The differences a - b + shift between lines of `values`, methods x observations. NaN is absent.
+
+    With `divisors`, observations are whole numbers over those: dividing after subtracting keeps equal
+    fractions equal. Without, they are measured scores, which tie within rounding noise.
+    A `relative` difference is divided by the mean size of a and b, so it has no unit.
+    """
+
+    values: np.ndarray
+    a: np.ndarray
+    b: np.ndarray
+    divisors: np.ndarray | None = None
+    relative: bool = False
+    shift: float = 0.0
+
+    def blocks(self, start: int, stop: int) -> Iterator[tuple[slice, np.ndarray]]:
+        """Some of the pairs at a time: their differences, the magnitudes, and the sizes that set their noise."""
+        values, k = frozen(self.values), self.values.shape[1]
+        exact = self.divisors is not None
+        divisors = frozen(np.ones(k) if self.divisors is None else self.divisors)
+        step = max(1, _CELLS_AT_ONCE // k)
+        scratch = np.empty((3, min(step, stop - start), k))
+        for at in range(start, stop, step):
+            pairs = slice(at, min(stop, at + step))
+            block = scratch[:, : pairs.stop - at]
+            sides = np.array([self.a[pairs], self.b[pairs]], np.int64)
+            _subtract(values, sides, divisors, exact, self.relative, float(self.shift), *block)
+            yield pairs, block
+
+    def moments(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each pair: the number of differences, their mean and their variance."""
+        result = np.empty((3, len(self.a)))
+
+        def describe(start: int, stop: int) -> None:
+            for pairs, (signed, _, _) in self.blocks(start, stop):
+                absent = np.isnan(signed)
+                signed[absent], count = 0, signed.shape[1] - absent.sum(axis=1)
+                with np.errstate(all="ignore"):
+                    mean = signed.sum(axis=1) / count
+                    signed -= mean[:, None]
+                    signed[absent] = 0
+                    result[:, pairs] = count, mean, np.vecdot(signed, signed) / np.maximum(count - 1, 0)
+
+        run_in_threads(describe, len(self.a), len(self.a) * self.values.shape[1] * 3e-9)
+        return result[0], result[1], result[2]
 
 
 class Paired(NamedTuple):
-    """One value for each pair a < b, from the differences a - b."""
+    """One value for each pair."""
 
     w_plus: np.ndarray
     w_minus: np.ndarray
     wilcoxon_pvalue: np.ndarray
     positive: np.ndarray
     negative: np.ndarray
-    mean: np.ndarray
-    std: np.ndarray
+    present: np.ndarray
 
 
 def paired_statistics(values: np.ndarray, divisors: np.ndarray | None = None) -> Paired:
-    """Compare the lines of `values`, methods x observations.
+    """The statistics of every pair a < b."""
+    return summarise(PairedScores(values, *pair_indices(len(values)), divisors))
 
-    With `divisors`, observations are whole numbers over those: dividing after subtracting keeps equal
-    fractions equal. Zero differences are then dropped, as Wilcoxon did and as SRD programs do.
-    Without, they are measured scores, which tie within rounding noise. Zero differences then keep their
-    ranks, half to each side, as in Demšar (2006).
+
+def summarise(differences: PairedScores) -> Paired:
+    """Among fractions, zero differences are dropped, as Wilcoxon did and as SRD programs do.
+
+    Among scores they keep their ranks, and every one of them counts half to each side.
     """
-    m, k = values.shape
-    values = frozen(values)
-    exact = divisors is not None
-    scale = frozen(np.ones(k) if divisors is None else divisors)
-    first, second = pair_indices(m)
-    result = np.empty((len(first), len(Paired._fields)))
-    step = max(1, _CELLS_AT_ONCE // k)
+    pairs, k = len(differences.a), differences.values.shape[1]
+    result = np.empty((pairs, len(Paired._fields)))
 
     def compare(start: int, stop: int) -> None:
-        scratch = np.empty((3, min(step, stop - start), k))
-        for at in range(start, stop, step):
-            pairs = slice(at, min(stop, at + step))
-            differences, magnitudes, sizes = scratch[:, : pairs.stop - at]
-            _subtract(values, scale, exact, first[pairs], second[pairs], differences, magnitudes, sizes)
-            _summarise(differences, doubled_ranks(magnitudes, sizes), exact, result[pairs])
+        untied = np.zeros(
+            k * (k + 1) // 4 + 1 if k <= EXACT_UP_TO else 0
+        )  # p-values found so far, by rank sum
+        for some, (signed, magnitudes, sizes) in differences.blocks(start, stop):
+            ranks = doubled_ranks(magnitudes, sizes)
+            _summarise(signed, ranks, differences.divisors is not None, untied, result[some])
 
-    seconds = len(first) * (k * 25e-9 + (k**3 * 6e-11 if k <= EXACT_UP_TO else 0))
-    run_in_threads(compare, len(first), seconds, "Wilcoxon tests")
+    run_in_threads(compare, pairs, pairs * (k * 15e-9 + 3e-6 * (k <= EXACT_UP_TO)), "Wilcoxon tests")
     return Paired(*result.T)
 
 
 @kernel
 def _subtract(
     values: np.ndarray,
+    sides: np.ndarray,
     divisors: np.ndarray,
     exact: bool,
-    first: np.ndarray,
-    second: np.ndarray,
+    relative: bool,
+    shift: float,
     differences: np.ndarray,
     magnitudes: np.ndarray,
     sizes: np.ndarray,
 ) -> None:
-    for pair in range(first.size):
-        x, y = values[first[pair]], values[second[pair]]
+    for pair in range(sides.shape[1]):
+        x, y = values[sides[0, pair]], values[sides[1, pair]]
+        signed, magnitude, noise = differences[pair], magnitudes[pair], sizes[pair]
         for i in range(x.size):
-            size = 0.0 if exact else max(abs(x[i]), abs(y[i]))
-            difference = (x[i] - y[i]) / divisors[i]
-            zero = abs(difference) <= TIE_TOLERANCE * size
-            differences[pair, i] = 0.0 if zero else difference
-            magnitudes[pair, i] = -1.0 if zero else abs(difference)  # zeros tie with each other alone
-            sizes[pair, i] = 0.0 if zero else min(size, 1e12 * abs(difference))
+            difference, size = x[i] - y[i], max(abs(x[i]), abs(y[i]))
+            if exact:
+                difference, size = difference / divisors[i], 0.0
+            elif relative:
+                difference, size = difference / max(abs(x[i]) / 2 + abs(y[i]) / 2, 5e-324), 1.0
+            difference += shift
+            zero, absent = abs(difference) <= TIE_TOLERANCE * size, difference != difference
+            signed[i] = 0.0 if zero else difference
+            magnitude[i] = _ABSENT if absent else _ZERO if zero else abs(difference)
+            noise[i] = 0.0 if zero or absent else min(size, 1e12 * abs(difference))
 
 
 @helper
 def _lower_tail(weights: np.ndarray, observed: int, ways: np.ndarray) -> float:
-    """The chance that a random subset of the weights sums to at most `observed`."""
+    """The chance that a random subset of the weights, which ascend, sums to at most `observed`.
+
+    `old[total]` counts the subsets so far with at most that sum. Above the sum of the weights so far that is all
+    of them, and totals that the remaining weights cannot lift to `observed` are of no further use.
+    """
     old, new = ways[0], ways[1]
-    old[0] = 1.0
-    top = 0
+    old[0] = subsets = 1.0
+    top, remaining = 0, weights.sum()
     for weight in weights:
         if weight > observed:
-            continue
-        reach = min(observed, top + weight)
+            break
+        remaining -= weight
+        low, reach = max(0, observed - remaining), min(observed, top + weight)
         for total in range(top + 1, reach + 1):
-            old[total] = 0.0
-        for total in range(weight):
-            new[total] = old[total]
-        without, target = old[weight:], new[weight:]
-        for total in range(reach + 1 - weight):
-            target[total] = without[total] + old[total]
-        old, new, top = new, old, reach
-    count = 0.0
-    for total in range(top + 1):
-        count += old[total]
-    return math.ldexp(count, -weights.size)
+            old[np.uint64(total)] = subsets
+        for total in range(low, weight):
+            new[np.uint64(total)] = old[np.uint64(total)]
+        low = max(low, weight)
+        target, without, including = new[low:], old[low:], old[low - weight :]
+        for at in range(reach + 1 - low):
+            target[at] = without[at] + including[at]
+        old, new, top, subsets = new, old, reach, 2 * subsets
+    return math.ldexp(old[top], -weights.size)
 
 
 @kernel
-def _summarise(differences: np.ndarray, ranks: np.ndarray, drop_zeros: bool, result: np.ndarray) -> None:
+def _summarise(
+    differences: np.ndarray, ranks: np.ndarray, drop_zeros: bool, untied: np.ndarray, result: np.ndarray
+) -> None:
     k = differences.shape[1]
-    weights = np.empty(EXACT_UP_TO, np.int64)
+    weights, counts = np.empty(EXACT_UP_TO, np.int64), np.zeros(2 * k + 1, np.int64)
     ways = np.empty((2, min(k, EXACT_UP_TO) * (k + 1) + 1))
     for pair in range(differences.shape[0]):
         d, rank = differences[pair], ranks[pair]
-        positive = negative = 0
-        total = 0.0
+        positive = negative = present = plus = minus = squares = 0
         for i in range(k):
+            weight = np.int64(rank[i])
             positive += d[i] > 0
             negative += d[i] < 0
-            total += d[i]
-        used = positive + negative
-        zeros = k - used
-        offset = 2 * zeros if drop_zeros else 0
-        plus = minus = squares = odd = 0
-        scatter = 0.0
-        for i in range(k):
-            weight = (rank[i] - offset) * (d[i] != 0)
+            present += d[i] == d[i]
             plus += weight * (d[i] > 0)
             minus += weight * (d[i] < 0)
-            squares += weight * weight
-            odd |= weight & 1
-            scatter += (d[i] - total / k) ** 2
-        if used <= EXACT_UP_TO:
-            unit = 2 - odd  # without half ranks the sums need half the room
-            filled = 0
-            for i in range(k):
-                if d[i] != 0:
-                    weights[filled] = (rank[i] - offset) // unit
-                    filled += 1
-            pvalue = 2 * _lower_tail(weights[:used], min(plus, minus) // unit, ways)
-        else:
+            squares += weight * weight * (abs(d[i]) > 0)
+        used = positive + negative
+        zeros = present - used
+        offset = 2 * (k - (used if drop_zeros else present))  # the ranks below that do not count
+        squares += offset * (used * offset - 2 * (plus + minus))
+        plus, minus = plus - offset * positive, minus - offset * negative
+        smaller = min(plus, minus)
+        no_ties = untied.size > 0 and used == k and 3 * squares == 2 * k * (k + 1) * (2 * k + 1)
+        if used > EXACT_UP_TO:
             pvalue = math.erfc((abs(plus - minus) - 2) / math.sqrt(2.0 * squares))
+        elif no_ties and untied[smaller // 2] > 0:
+            pvalue = untied[smaller // 2]
+        else:
+            odd = filled = 0
+            for i in range(k):
+                counts[rank[i] * (abs(d[i]) > 0)] += 1
+                odd |= rank[i] & (abs(d[i]) > 0)
+            halve = 1 - odd  # without half ranks the sums need half the room
+            for value in range(1, 2 * k + 1):
+                for _ in range(counts[value]):
+                    weights[filled] = (value - offset) >> halve
+                    filled += 1
+                counts[value] = 0
+            pvalue = 2 * _lower_tail(weights[:used], smaller >> halve, ways)
+            if no_ties:
+                untied[smaller // 2] = pvalue
         half_of_zeros = 0.0 if drop_zeros else zeros * (zeros + 1) / 4
         result[pair, 0] = plus / 2 + half_of_zeros
         result[pair, 1] = minus / 2 + half_of_zeros
         result[pair, 2] = min(1.0, pvalue)
         result[pair, 3] = positive
         result[pair, 4] = negative
-        result[pair, 5] = total / k
-        result[pair, 6] = math.sqrt(scatter / (k - 1))
+        result[pair, 5] = present

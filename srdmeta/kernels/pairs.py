@@ -1,6 +1,7 @@
 """The order in which every result lists the pairs of methods, and distances for chosen pairs."""
 
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -36,3 +37,8 @@ def _squared_distances(lines: np.ndarray, pairs: np.ndarray, result: np.ndarray)
             difference = lines[a, i] - lines[b, i]
             total += difference * difference
         result[pair] = total
+
+
+def pair_number(m: int, a: Any, b: Any) -> Any:
+    """Where the pair a < b stands in that order."""
+    return a * (2 * m - a - 3) // 2 + b - 1

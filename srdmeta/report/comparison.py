@@ -1,6 +1,5 @@
 """The report of a comparison."""
 
-import json
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from ..errors import InputError
 from .document import Figure, Items, Paragraph, Report, Section, Sheet, Table, Verdict
 from .figures import FIGURES, figures_of
 from .folder import FORMATS, save_report
-from .json import json_pieces
+from .json import document
 from .methods import methods_paragraph
 from .wording import ranking_cells, ranking_key
 
@@ -59,9 +58,7 @@ def report_of(result: Comparison, *, title: str | None = None) -> Report:
     sheets = [Sheet(name, TABLES[name][0], table) for name, table in tables_of(result).items()]
     summary = [("Verdict", result.verdict), ("Table", describe(result.settings))]
     summary += [("Note", note) for note in result.notes]
-    return Report(
-        "Comparison of methods", title, sections, sheets, summary, json.loads("".join(json_pieces(result)))
-    )
+    return Report("Comparison of methods", title, sections, sheets, summary, document(result))
 
 
 def save(

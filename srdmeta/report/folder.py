@@ -8,7 +8,7 @@ from ..errors import check_choice
 from ..files import replacing
 from ..plot import saving
 from .document import Figure, Report, Table
-from .json import _pieces as pieces
+from .json import pieces
 from .latex import to_latex
 from .markdown import to_markdown
 from .page import JSON, to_html

@@ -15,42 +15,56 @@ from .rows import text_rows
 FORMAT = 1
 
 
-def json_pieces(result: Comparison) -> Iterator[str]:
-    """The document, piece by piece. Names are always strings. A number that is undefined or infinite is null."""
-    null, level, validation, covat = result.null, result.level, result.cross_validation, result.covat.matrix
-    details = result.randomization[["srd_tested", "pvalue_reversed", "null_method"]]
-    document = {
-        "format": FORMAT,
-        "version": __version__,
-        "settings": result.settings,
+def document(result: Comparison) -> dict[str, Any]:
+    """All results, with tables as DataFrames. What a result lacks is None."""
+    level, covat = result.level, result.covat.matrix
+    overall = ("friedman", "friedman_uncorrected", "iman_davenport")
+    found = _answer(result) | {
+        "pairs": None,
+        "null": None,
+        "level": level
+        and {name: getattr(level, name)._asdict() for name in overall}
+        | {"critical_difference": level.critical_difference, "pairs": level.pairs},
+        "cross_validation": None,
+        "covat": {"names": list(map(str, covat.index)), "matrix": covat.to_numpy()},
+        "gpcm": None,
+        "metrics": {name: _answer(part) for name, part in result.metrics.items()},
+    }
+    if not result.no_srd:
+        null, validation, gpcm = result.null, result.cross_validation, result.gpcm
+        details = result.randomization[["srd_tested", "pvalue_reversed", "null_method"]]
+        moments = {"method": null.method, "mean": null.mean, "std": null.std, "max_srd": null.max_srd}
+        folds = {str(name): column.to_numpy() for name, column in validation.folds.items()}
+        found |= {
+            "methods": result.ranking.join(details).reset_index(names="name"),
+            "pairs": result.pairs,
+            "null": moments | null.landmarks.to_dict(),
+            "cross_validation": {"folds": folds, "tests": validation.tests},
+            "gpcm": {"methods": gpcm.ranking.reset_index(names="name"), "pairs": gpcm.pairs},
+        }
+    return {"format": FORMAT, "version": __version__} | found
+
+
+def _answer(result: Comparison) -> dict[str, Any]:
+    control = result.control
+    return {
+        "settings": result.settings
+        | {"control": None if control is None else str(result.settings["control"])},
         "notes": result.notes,
         "verdict": result.verdict,
         "best": None if result.best is None else str(result.best),
-        "methods": result.ranking.join(details).reset_index(names="name"),
-        "pairs": result.pairs,
-        "null": {"method": null.method, "mean": null.mean, "std": null.std, "max_srd": null.max_srd}
-        | null.landmarks.to_dict(),
-        "level": level
-        and {
-            **{
-                name: getattr(level, name)._asdict()
-                for name in ("friedman", "friedman_uncorrected", "iman_davenport")
-            },
-            "critical_difference": level.critical_difference,
-            "pairs": level.pairs,
-        },
-        "cross_validation": {
-            "folds": {str(name): column.tolist() for name, column in validation.folds.items()},
-            "tests": validation.tests,
-        },
-        "covat": {"names": list(map(str, covat.index)), "matrix": covat.to_numpy().tolist()},
-        "gpcm": {"methods": result.gpcm.ranking.reset_index(names="name"), "pairs": result.gpcm.pairs},
+        "contenders": list(map(str, result.contenders)),
+        "closest": list(map(str, result.closest)),
+        "methods": result.ranking.reset_index(names="name"),
+        "control": None if control is None else control.reset_index(names="name"),
     }
-    return _pieces(document)
 
 
-def _pieces(value: Any) -> Iterator[str]:
-    """A DataFrame becomes a list of records."""
+def pieces(value: Any) -> Iterator[str]:
+    """Strict JSON, piece by piece. A DataFrame becomes a list of records.
+
+    Names are always strings. A number that is undefined or infinite is null.
+    """
     if isinstance(value, pd.DataFrame):
         record = "{" + ", ".join(f'"{name}": %s' for name in value.columns) + "}"
         writers: list[Callable] = [_name if name in ("name", "a", "b") else _text for name in value.columns]
@@ -62,8 +76,10 @@ def _pieces(value: Any) -> Iterator[str]:
         yield "{"
         for at, (key, part) in enumerate(value.items()):
             yield ", " * bool(at) + f"{_name(key)}: "
-            yield from _pieces(part)
+            yield from pieces(part)
         yield "}"
+    elif isinstance(value, np.ndarray):
+        yield _text(np.where(np.isfinite(value), value.astype(object), np.array(None)).tolist())
     else:
         yield _text(value)
 

@@ -1,41 +1,157 @@
-"""The ranking as text, worded once for the terminal, the page and LaTeX."""
+"""The ranking and the control's pairs as text, worded once for the terminal and LaTeX."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from ..analysis.compare import Comparison
+from ..analysis.level import Level
 from ..analysis.null import LANDMARKS
 
+MANY_METHODS = 60  # beyond, the columns that need a test of every pair are left to the saved results
 _LONGEST_GROUP = 8  # letters; beyond that they stop helping a reader
+_ADJUSTED = {"none": "not adjusted", "nemenyi": "Bonferroni-Dunn's, on the mean ranks"}
 
 
 def pvalue_text(pvalue: float) -> str:
-    return "<0.001" if pvalue < 0.001 else f"{pvalue:.3f}"
+    return "" if pvalue != pvalue else "<0.001" if pvalue < 0.001 else f"{pvalue:.3f}"
 
 
 def ranking_cells(result: Comparison) -> pd.DataFrame:
-    """The ranking as formatted strings under readable headings, by method."""
-    ranking = result.ranking
-    marks = np.where(ranking["versus_random"] == "reversed", " reversed", "")
-    cells = {
-        "SRD": ranking["srd"].map(str),
-        "SRD %": ranking["srd_percent"].map("{:.1f}".format),
-        f"{100 - 100 * result.settings['alpha']:g}% interval": [
-            f"{low:.1f}-{high:.1f}" for low, high in zip(ranking["srd_low"], ranking["srd_high"], strict=True)
-        ],
-        "p random": ranking["pvalue"].map(pvalue_text) + marks,
-        "Pattern group": _groups(result, "group", "srd"),
-    }
+    """The ranking as formatted strings under readable headings: by place, or else in order of SRD."""
+    frame, settings = result.standings, result.settings
+    cells: dict[str, Iterable[str]] = {}
     if result.level:
-        cells["Mean rank"] = ranking["mean_rank"].map("{:.2f}".format)
-        if ranking["mean_score"].notna().all():
-            cells["Mean score"] = _aligned(ranking["mean_score"])
-        cells["Level group"] = _groups(result, "level_group", "mean_rank")
-    gpcm = result.gpcm.ranking.loc[ranking.index]
-    cells["GPCM W-L"] = [
-        f"{wins}-{losses}" for wins, losses in zip(gpcm["wins"], gpcm["losses"], strict=True)
+        frame = frame.loc[result.level.places.index]
+        cells |= _level_cells(result.level)
+    if not result.no_srd:
+        if "coverage" not in frame:
+            cells["SRD"] = map(str, frame["srd"])
+        cells["SRD %"] = map("{:.1f}".format, frame["srd_percent"])
+        if not result.level and frame["srd_low"].notna().all():
+            cells[_interval(settings)] = map("{:.1f}-{:.1f}".format, frame["srd_low"], frame["srd_high"])
+        marks = np.where(frame["versus_random"] == "reversed", " reversed", "")
+        cells["p random"] = frame["pvalue"].map(pvalue_text) + marks
+    if _has_letters(result):
+        cells["SRD group"] = result.ranking["group"][frame.index]
+    elif settings["pattern_tested"]:
+        cells["May be closest"] = np.where(frame.index.isin(result.closest), "yes", "")
+    if _has_gpcm(result):
+        gpcm = result.gpcm.ranking.loc[frame.index]
+        cells["GPCM W-L"] = map("{}-{}".format, gpcm["wins"], gpcm["losses"])
+    return pd.DataFrame({name: list(column) for name, column in cells.items()}, frame.index).rename_axis(
+        "Method"
+    )
+
+
+def _level_cells(level: Level) -> dict[str, Iterable[str]]:
+    frame = level.places
+    cells: dict[str, Iterable[str]] = {"Place": map(str, frame["place"])}
+    if level.settings["tested"]:
+        ends = zip(frame["place_low"], frame["place_high"], strict=True)
+        cells["Could be"] = [f"{low}-{high}" if low < high else str(low) for low, high in ends]
+    if "elo" in frame:
+        cells["Elo"] = map("{:.0f}".format, frame["elo"])
+        if frame["elo_low"].notna().all():
+            cells[_interval(level.settings)] = map(
+                "{:.0f} to {:.0f}".format, frame["elo_low"], frame["elo_high"]
+            )
+        cells["Coverage"] = map("{:.0%}".format, np.floor(100 * frame["coverage"] + 1e-9) / 100)
+    else:  # with gaps, the means of different rows would mislead
+        cells["Mean rank"] = map("{:.2f}".format, frame["mean_rank"])
+        if frame["mean_score"].notna().all():
+            cells["Mean score"] = aligned(frame["mean_score"])
+    if not level.settings["tested"]:
+        rivals = level.versus(level.leader)
+        cells["W-T-L to first"] = [
+            "",
+            *map("{}-{}-{}".format, rivals["losses"], rivals["ties"], rivals["wins"]),
+        ]
+    return cells
+
+
+def ranking_key(result: Comparison) -> list[str]:
+    """Lines that say how to read `ranking_cells`."""
+    settings, lines = result.settings, []
+    confidence = f"{100 - 100 * settings['alpha']:g}%"
+    if result.level:
+        if "elo" in result.level.places:
+            lines.append(
+                "Elo: 400 points are odds of 10 to 1 to win a row. Coverage: the rows with a result."
+            )
+        else:
+            lines.append("Mean rank: 1 is the best score in every row.")
+        if settings["tested"]:
+            lines.append(
+                f"Could be: the possible places, each end {confidence} sure, by {settings['level_test']}."
+            )
+        else:
+            lines.append("W-T-L to first: the rows won, tied and lost against the method in first place.")
+        if overall := _overall_tests(result.level):
+            lines.append(overall)
+    if result.no_srd:
+        return lines
+    null = result.null
+    points = ", ".join(f"{name} {100 * null.landmarks[name] / null.max_srd:.1f}" for name in LANDMARKS)
+    chance = "the chance that a random order of the rows is as close"
+    if tested_without_itself(result):
+        chance += ", with the method left out of the reference"
+    lines += [
+        "SRD: 0% for a method that orders the rows as the reference does, and 100% for the reverse.",
+        f"Random orders, SRD %: {points}.",
+        f"p random: {chance}.",
     ]
-    return pd.DataFrame(cells, ranking.index).rename_axis("Method")
+    if _has_letters(result):
+        how = "" if settings["published"] else ", when all pairs are tested at once"
+        lines.append(f"SRD group: methods that share a letter are not separated{how}.")
+    if _has_gpcm(result):
+        lines.append("GPCM W-L: wins and losses in ordering the rows as the reference does, not in scores.")
+    return lines
+
+
+def versus_cells(level: Level, rivals: pd.DataFrame) -> pd.DataFrame:
+    """One method against each rival, from `Level.versus`, as formatted strings."""
+    numbers = rivals[["difference", "low", "high"]]
+    if level.settings["difference"] == "relative":
+        difference, low, high = (numbers[name].map("{:+.1%}".format) for name in numbers)
+    else:
+        difference, low, high = np.reshape(aligned(pd.Series(numbers.to_numpy().T.ravel()), 3, "+"), (3, -1))
+    cells = {"W-T-L": list(map("{}-{}-{}".format, rivals["wins"], rivals["ties"], rivals["losses"]))}
+    cells["Difference"] = list(np.where(rivals["difference"].notna(), difference, ""))
+    if level.settings["tested"]:
+        cells[_interval(level.settings)] = list(
+            np.where(rivals["low"].notna(), list(map("{} to {}".format, low, high)), "")
+        )
+        cells["p adjusted"] = list(map(pvalue_text, rivals["pvalue_adjusted"]))
+        if "pvalue_nadeau_bengio" in rivals:
+            cells["p Nadeau-Bengio"] = list(map(pvalue_text, rivals["pvalue_nadeau_bengio"]))
+        words = np.array(["", "better", "worse"])[rivals["better"] * rivals["separated"]]
+        same = (
+            np.where(rivals["equivalent"], "equivalent", "") if "equivalent" in rivals else [""] * len(words)
+        )
+        cells["Outcome"] = [
+            ", ".join(filter(None, both)) or "undecided" for both in zip(words, same, strict=True)
+        ]
+        if "p_better" in rivals:
+            chances = (rivals[f"p_{name}"] for name in ("better", "equivalent", "worse"))
+            cells["Chance of better/same/worse"] = list(map("{:.0%} / {:.0%} / {:.0%}".format, *chances))
+    return pd.DataFrame(cells, rivals.index).rename_axis("Rival")
+
+
+def versus_key(level: Level) -> str:
+    settings = level.settings
+    relative = ", relative to their mean" if settings["difference"] == "relative" else ""
+    sign = {True: "", False: "; below zero is better", None: ", with the sign turned where lower is better"}
+    text = (
+        "W-T-L: rows won, tied and lost. Difference: its typical score less the rival's"
+        f"{relative}{sign[settings['higher_is_better']]}."
+    )
+    if settings["tested"]:
+        text += f" p: {_ADJUSTED.get(settings['adjustment'], 'adjusted by Holm over these tests')}."
+    if "data_sets" in settings:
+        text += " The interval and Nadeau and Bengio's p are not adjusted."
+    return text
 
 
 def tested_without_itself(result: Comparison) -> bool:
@@ -43,48 +159,53 @@ def tested_without_itself(result: Comparison) -> bool:
     return bool((result.randomization["srd_tested"] != result.randomization["srd"]).any())
 
 
-def ranking_key(result: Comparison) -> list[str]:
-    """Lines that say how to read `ranking_cells`."""
-    null = result.null
-    points = ", ".join(f"{name} {100 * null.landmarks[name] / null.max_srd:.1f}" for name in LANDMARKS)
-    chance = "the chance that a random ranking is as close"
-    if tested_without_itself(result):
-        chance += ", with the method left out of the reference"
-    lines = [
-        "Pattern: SRD is 0% for a method that orders the rows as the reference does, and 100% for the reverse.",
-        f"Random rankings, SRD %: {points}.",
-        f"p random: {chance}.",
+def aligned(scores: pd.Series, digits: int = 4, sign: str = "") -> list[str]:
+    """So many significant digits of the largest score, in one format for all."""
+    largest = scores.abs().max()
+    wide = digits > 3 and (scores.abs().between(0, 1e-3 * largest, inclusive="neither")).any()
+    if wide or not 1e-4 < largest < 1e7:
+        return [f"{score:{sign}.{digits}g}" for score in scores]
+    return [f"{score:{sign}.{max(0, digits - 1 - int(np.floor(np.log10(largest))))}f}" for score in scores]
+
+
+def _interval(settings: dict) -> str:
+    return f"{100 - 100 * settings['alpha']:g}% interval"
+
+
+def _overall_tests(level: Level) -> str:
+    tests = {"Skillings-Mack": level.friedman}
+    if "elo" not in level.places:
+        tests = {
+            "Friedman": level.friedman,
+            "without tie correction": level.friedman_uncorrected,
+            "Iman-Davenport": level.iman_davenport,
+        }
+    parts = [
+        f"{name} {statistic:.2f} (p {'< 0.001' if pvalue < 0.001 else f'= {pvalue:.3f}'})"
+        for name, (statistic, pvalue) in tests.items()
+        if np.isfinite(statistic + pvalue)
     ]
-    if result.level:
-        lines.append(f"Level: mean rank 1 is the top score in every row. {result.level.describe_tests()}.")
-    if _letters_help(result):
-        lines.append("Methods that share a letter are not separated. GPCM W-L: wins and losses.")
-    else:
-        lines.append(
-            "A method marked ~ is not separated from the leader; the full groups are in the saved results. "
-            "GPCM W-L: wins and losses."
-        )
-    return lines
+    if np.isfinite(level.critical_difference):
+        parts.append(f"Nemenyi's critical difference {level.critical_difference:.2f}")
+    return f"Do any methods differ? {', '.join(parts)}." if parts else ""
 
 
-def _letters_help(result: Comparison) -> bool:
-    groups = result.ranking.filter(like="group").to_numpy().ravel()
-    return all(own.isalpha() and len(own) <= _LONGEST_GROUP for own in groups)
+def _has_letters(result: Comparison) -> bool:
+    """Letters are the answer where SRD alone decides, and few enough to read."""
+    settings = result.settings
+    if (
+        not settings["pattern_tested"]
+        or settings["methods"] > MANY_METHODS
+        or (result.level and not settings["published"])
+    ):
+        return False
+    return all(own.isalpha() and len(own) <= _LONGEST_GROUP for own in result.ranking["group"])
 
 
-def _groups(result: Comparison, column: str, ordered_by: str) -> list[str]:
-    """Each method's letters or, where there are too many, whether it shares one with the leader."""
-    groups = result.ranking[column]
-    if _letters_help(result):
-        return groups.tolist()
-    labels = [set(own if own.isalpha() else own.split()) for own in groups]
-    leader = int(result.ranking[ordered_by].argmin())
-    return ["leader" if i == leader else "~" if own & labels[leader] else "" for i, own in enumerate(labels)]
-
-
-def _aligned(scores: pd.Series) -> pd.Series:
-    """Four significant digits of the largest score, in one format for all."""
-    sizes = scores.abs()[scores != 0]
-    if sizes.empty or sizes.min() < 1e-3 * sizes.max() or not 1e-4 < sizes.max() < 1e7:
-        return scores.map("{:.4g}".format)
-    return scores.map(f"{{:.{max(0, 3 - int(np.floor(np.log10(sizes.max()))))}f}}".format)
+def _has_gpcm(result: Comparison) -> bool:
+    settings = result.settings
+    return (
+        settings["pattern_tested"]
+        and settings["methods"] <= MANY_METHODS
+        and "coverage" not in result.standings
+    )

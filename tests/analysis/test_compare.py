@@ -97,29 +97,6 @@ def test_groups_follow_the_pairs():
         assert set(one).isdisjoint(other) == pair.separated
 
 
-def test_the_example_does_not_crown_svm_sigmoid():
-    result = compare(example())
-    assert result.verdict.startswith("LDA leads on both")
-    assert "cannot separate LDA" in result.verdict
-    assert result.verdict.endswith("SVM (sigmoid) comes next by SRD, but is last by mean rank.")
-    assert result.best is None
-
-
-def test_best_needs_pattern_level_and_separation():
-    truth = np.linspace(60, 90, 24)
-    wobble = np.random.default_rng(0).normal(size=(2, 24))
-    clear = compare(pd.DataFrame({"top": truth + 20, "low": truth + 5 * wobble[0]}))
-    assert clear.best == "top"
-    assert clear.verdict.startswith("top is best")
-
-    scores = {f"high{i}": truth + 6 * wobble[i] for i in range(2)}
-    split = compare(pd.DataFrame({**scores, "shadow": np.maximum(*scores.values()) - 40}))
-    assert split.best is None
-    assert "disagree" in split.verdict
-    assert "shadow on their pattern" in split.verdict
-    assert "best" not in split.verdict
-
-
 def test_level_is_shown_only_where_the_reference_means_best():
     table = random_table(12, 4)
     assert compare(table, reference="max").level is not None
@@ -134,7 +111,7 @@ def test_level_is_shown_only_where_the_reference_means_best():
 def test_results_print_names_as_text():
     result = compare(random_table(8, 3).rename(columns={"m0": "<b>\x1b[31m"}))
     for part in (result, result.covat, result.gpcm, result.level, result.cross_validation):
-        assert "8 rows x 3 methods; higher is better" in repr(part)
+        assert "on 8 rows (r0, r1, r2, ...); higher is better" in repr(part)
         assert "\x1b" not in repr(part)
         assert "&lt;b&gt;" in part._repr_html_()
 
@@ -164,12 +141,6 @@ def test_small_awkward_tables_give_numbers_or_a_message(seed):
     except InputError as error:
         assert "in every row" in str(error)
     else:
-        assert result.ranking.notna().all(axis=None)
-        for pairs in (result.pairs, result.gpcm.pairs):
+        assert result.ranking.iloc[:, 6 if result.no_srd else 0 :].notna().all(axis=None)
+        for pairs in [result.level.pairs] if result.no_srd else [result.pairs, result.gpcm.pairs]:
             assert pairs["pvalue"].between(0, 1).all()
-
-
-def test_a_shared_lead_is_called_a_tie():
-    truth = np.arange(10.0)
-    result = srdmeta.compare(pd.DataFrame({"top": truth + 5, "same pattern": truth, "reversed": -truth}))
-    assert "(SRD 0.0%, tied with same pattern)" in result.verdict

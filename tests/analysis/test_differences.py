@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from srdmeta.analysis.differences import Differences
-from srdmeta.analysis.ranked import rank_table
+from srdmeta.analysis.options import rank_table
 from srdmeta.kernels.pairs import pair_indices
 from tests import naive
 

@@ -66,7 +66,7 @@ def test_directions():
     table = random_table(12, 4)
     assert srd(-table, higher_is_better=False).equals(srd(table))
     gold = table.max(axis=1).mask(table.index == "r3", table.min(axis=1))
-    assert srd(table, higher_is_better={"r3": False}).equals(srd(table, reference=gold))
+    assert srd(table, higher_is_better={"r3": False}, row_scaling="none").equals(srd(table, reference=gold))
 
 
 def test_given_references():
@@ -107,7 +107,7 @@ def test_worked_table():
 def test_properties(seed):
     table = random_table(5 + 7 * seed, 6, seed, levels=[None, 8][seed % 2])
     shuffled = table.sample(frac=1, random_state=seed).sample(frac=1, axis=1, random_state=seed)
-    assert srd(np.exp(shuffled)).loc[table.columns].equals(srd(table))
+    assert srd(np.exp(shuffled), row_scaling="none").loc[table.columns].equals(srd(table))
     assert covat(shuffled).matrix.equals(covat(table).matrix)
     between = covat(table).srd.to_numpy()
     assert (between == between.T).all()
@@ -119,7 +119,7 @@ def test_properties(seed):
     [
         ({"reference": "bset"}, "best, max.*m0.*'bset'"),
         ({"reference": [1, 2]}, "2 values.*6 rows"),
-        ({"reference": [1] * 6}, "1 in every row.*another reference"),
+        ({"reference": [1] * 6}, "1 in every row.*another"),
         ({"reference": [1, 2, np.nan, 4, 5, 6]}, "row r2"),
         ({"reference": pd.Series(range(6), list("abcdef"))}, "no value for r0"),
         ({"reference": "weighted-mean"}, "needs weights"),

@@ -23,10 +23,14 @@ def test_example_states_size_direction_reference_and_mode(cli):
     run = cli("rank", "--example")
     text = " ".join(run.out.split())
     assert run.status == 0
-    for words in ("18 rows x 7 methods", "higher is better", "best score in each row", "calibrated"):
+    for words in (
+        "7 methods (LDA, PLS-DA, Random forests, ...) on 18",
+        "higher is better",
+        "best score in each row",
+    ):
         assert words in text
     assert compare(example()).verdict in text
-    assert "LDA 10 6.2" in text
+    assert "0.9351 " in text
     assert "published tests" in " ".join(cli("rank", "--example", "--published").out.split())
 
 

@@ -6,12 +6,12 @@ import pytest
 
 import srdmeta
 from srdmeta.kernels import threads
-from srdmeta.report.json import json_pieces
+from srdmeta.report.json import document, pieces
 from tests.samples import random_table
 
 
 def everything():
-    return "".join(json_pieces(srdmeta.compare(random_table(70, 40, levels=30))))
+    return "".join(pieces(document(srdmeta.compare(random_table(70, 40, levels=30)))))
 
 
 def test_any_number_of_threads_gives_the_same(monkeypatch):

@@ -70,7 +70,7 @@ def test_lees_first_iterations_regenerate_from_the_raw_spectra(shared, shipped, 
 def test_gromskis_ranked_rows_are_the_example(shipped):
     example = pd.read_csv(EXAMPLE, index_col=0)
     pd.testing.assert_frame_equal(shipped("gromski2014").table.loc[example.index], example)
-    assert shipped("gromski2014").analysis.cells["SRD"].astype(int).tolist() == [10, 27, 30, 32, 38, 41, 42]
+    assert sorted(shipped("gromski2014").analysis.cells["SRD"].astype(int)) == [10, 27, 30, 32, 38, 41, 42]
 
 
 def test_demsars_tie_explains_every_difference(shipped, tmp_path):

@@ -12,8 +12,8 @@ from ...errors import InputError
 from ...kernels.ranks import doubled_ranks
 from ...scores import Scores
 from ...text import count, listing, option
-from ..ranked import rank_table, table_settings
-from ..table import Table, prepare
+from ..options import rank_table
+from ..table import Table, prepare, table_settings
 from .network import GAMES, Votes
 
 
