@@ -1,4 +1,4 @@
-"""scikit-learn classifiers that need more than settings to act as the papers' do."""
+"""scikit-learn estimators that need more than settings to act as the papers' do."""
 
 import warnings
 from typing import Self
@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neighbors import NearestCentroid
 from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVR
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
@@ -37,18 +36,24 @@ class QDA(QuadraticDiscriminantAnalysis):
         return super().fit(X, y)
 
 
-class NearestMean(NearestCentroid):
-    """The nearest class mean, without warnings about spreads within the classes, which it never uses."""
+class ScaledSVR(SVR):
+    """SVR on the standardised target, so that `C` and `epsilon` mean the same in any unit."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.filterwarnings("ignore", ".*zero standard deviation")
-            return super().fit(X, y)
+        target = validate_data(self, X, y, y_numeric=True)[1].astype(float)
+        self._mean, self._spread = target.mean(), target.std() or 1
+        return super().fit(X, (target - self._mean) / self._spread)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        return super().predict(X) * self._spread + self._mean
 
 
 class Network(MLPClassifier):
-    """A network for which `max_iter` is a rule to stop by, so reaching it is no cause for a warning."""
+    """A network for which `max_iter` is a rule to stop by, and a large `batch_size` means all rows.
+
+    scikit-learn warns of both.
+    """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
             return super().fit(X, y)

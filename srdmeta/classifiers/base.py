@@ -1,11 +1,10 @@
 """What the estimators share: input checks, label coding, and the contract of a class model."""
 
-from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -13,63 +12,71 @@ from ..errors import InputError
 from ..text import count
 
 
-def check_count(option: str, value: Any, least: int = 1) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{option} must be a whole number of at least {least}; got {value!r}.")
+class Model(BaseEstimator):
+    """A subclass gives `_fit`, and sees checked floats only, with class numbers in the place of labels."""
 
+    _regression = False
 
-def check_range(option: str, value: Any, low: float, high: float, *, closed: bool = False) -> None:
-    if not (isinstance(value, Real) and (low < float(value) < high or (closed and value in (low, high)))):
-        bounds = f"from {low:g} to {high:g}" if closed else f"above {low:g} and below {high:g}"
-        raise InputError(f"{option} must be a number {bounds.removesuffix(' and below inf')}; got {value!r}.")
-
-
-def _is_clean(X: Any) -> bool:
-    """Whether scikit-learn's checks, which take longer than a small fit, would pass X unchanged."""
-    plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-    return plain and bool(np.isfinite(X).all())
-
-
-class Classifier(ClassifierMixin, BaseEstimator):
-    """A subclass gives `_fit` and `_costs`, and sees checked floats and class numbers only."""
-
-    def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
+    def _fit(self, X: np.ndarray, target: np.ndarray) -> None:
         raise NotImplementedError
 
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit the model to the rows X and their classes or values y."""
+        self._fit(*self._training(X, y))
+        return self
+
+    def _training(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        X, y = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=self._regression)
+        if not self._regression:
+            check_classification_targets(y)
+        return X, self._encode(y)
+
+    def _encode(self, y: np.ndarray) -> np.ndarray:
+        if self._regression:
+            return y.astype(float)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        return codes
+
+    def _rows(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+    def _loss(self, predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        return (predicted - truth) ** 2 if self._regression else predicted != truth
+
+
+class Regressor(RegressorMixin, Model):
+    _regression = True
+
+
+class Classifier(ClassifierMixin, Model):
     def _costs(self, X: np.ndarray) -> np.ndarray:
         """Rows x classes. The least in a row wins."""
         raise NotImplementedError
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._fit(*self._training(X, y))
-        return self
+    def _choice(self, X: np.ndarray) -> np.ndarray:
+        """The costs that decide a prediction, where those are not `_costs`."""
+        return self._costs(X)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """One class for each row."""
-        costs = self._costs(self._rows(X))
+        costs = self._choice(self._rows(X))
         return self.classes_[costs.argmin(axis=1)]
 
-    def _training(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        if _is_clean(X) and type(y) is np.ndarray and y.dtype.kind in "iU" and y.shape == X.shape[:1]:
-            self.n_features_in_ = X.shape[1]
-            self.__dict__.pop("feature_names_in_", None)
-        else:
-            X, y = validate_data(self, X, y, dtype=np.float64)
-            check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        return np.ascontiguousarray(X), codes
-
-    def _rows(self, X: Any) -> np.ndarray:
-        if not hasattr(self, "classes_"):
-            check_is_fitted(self, "classes_")
-        if _is_clean(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
-            return X
-        return validate_data(self, X, dtype=np.float64, reset=False)
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Rows x `classes_`: each class's lead over its best rival. Of two classes, the second's alone."""
+        costs = self._choice(self._rows(X))
+        if len(self.classes_) == 1:
+            return -costs
+        least, second = np.sort(costs, axis=1).T[:2, :, None]
+        leads = np.where(costs == least, second, least) - costs
+        return leads[:, 1] if len(self.classes_) == 2 else leads
 
 
 class ClassModel(Classifier):
     """One model for each class, fitted by `_fit_classes`. `_costs` is 1 on the boundary of a class."""
 
+    has_limits = True  # whether `membership` can refuse a row in every class
     _least_rows = 3
 
     def _fit_classes(self, X: np.ndarray, codes: np.ndarray, classes: list[np.ndarray]) -> None:
@@ -85,7 +92,7 @@ class ClassModel(Classifier):
                 )
             if (rows == rows[0]).all():
                 raise InputError(f"All rows of class {label} are equal, so it has no spread to model.")
-        self._X, self.y_ = X.copy(), self.classes_[codes]
+        self.X_, self.y_ = X.copy(), self.classes_[codes]
         self._fit_classes(X, codes, classes)
 
     def _accepts(self, X: np.ndarray) -> np.ndarray:
@@ -102,12 +109,12 @@ class ClassModel(Classifier):
     @property
     def distances_(self) -> np.ndarray:
         """`distances` of the training rows."""
-        return self._costs(self._X)
+        return self._costs(self.X_)
 
     @property
     def membership_(self) -> np.ndarray:
         """`membership` of the training rows."""
-        return self._accepts(self._X)
+        return self._accepts(self.X_)
 
     def _by_class(self, option: str, value: Any) -> list[Any]:
         """Spread a setting over the classes: one for all, one each in their order, or keyed by class."""

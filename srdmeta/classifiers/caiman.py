@@ -1,9 +1,10 @@
 """CAIMAN-style classifiers, after the outline of Todeschini et al. (2007). The formulas are our own."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .base import ClassModel, check_range
+from ..errors import InputError
+from .base import ClassModel
+from .parameters import check_range, documented
 from .subspace import class_whitener, whitener
 
 MIXES = np.linspace(0, 1, 11)
@@ -37,20 +38,33 @@ class _Leverages:
         return leverages
 
 
-def _choose(distances: np.ndarray, limits: np.ndarray) -> np.ndarray:
-    """The forced choice. The least scaled distance would favour a small class, whose limit is wide."""
-    refused = distances > 1
-    return np.where(refused & ~refused.all(axis=-1, keepdims=True), np.inf, distances * limits).argmin(
-        axis=-1
-    )
+def _forced(distances: np.ndarray, limits: np.ndarray) -> np.ndarray:
+    """Costs in the order of the mixes, but with the classes that refuse a row after all that accept it.
+
+    The least scaled distance would favour a small class, whose limit is wide.
+    """
+    mixes = distances * limits
+    return mixes / (1 + mixes) + (distances > 1)
 
 
+@documented
 class MCAIMAN(ClassModel):
     """Modelling CAIMAN: a class accepts a row whose mixed leverage is within the class's limit.
 
-    A row's leverages in all classes form a new row, whose leverages are the hyper-leverages. The mix
-    gives these the weight `alpha`: by default that of 0, 0.1, ... 1 with the fewest leave-one-out
-    errors. A limit holds the share `coverage` of the class's leave-one-out mixes.
+    A row's leverages in all classes form a new row, whose leverages are the hyper-leverages.
+
+    Parameters
+    ----------
+    alpha : float, optional
+        The weight of the hyper-leverages. By default that of 0, 0.1, ... 1 with the fewest leave-one-out errors.
+    coverage : float
+        The share of a class's leave-one-out mixes that its limit holds.
+
+    Examples
+    --------
+    $iris
+    >>> MCAIMAN().fit(X, y).membership(X[:1]).tolist()
+    [[True, False, False]]
     """
 
     def __init__(self, alpha: float | None = None, *, coverage: float = 0.95) -> None:
@@ -75,26 +89,39 @@ class MCAIMAN(ClassModel):
         alphas = MIXES if self.alpha is None else np.array([self.alpha])
         mixes = plain + alphas[:, None, None] * (hyper - plain)
         limits = np.maximum(self._limits(mixes[:, np.arange(len(X)), codes], codes), 1e-12)
-        best = np.sum(_choose(mixes / limits[:, None], limits[:, None]) != codes, axis=1).argmin()
+        chosen = _forced(mixes / limits[:, None], limits[:, None]).argmin(axis=-1)
+        best = np.sum(chosen != codes, axis=1).argmin()
         self.alpha_, self.limits_ = float(alphas[best]), limits[best]
 
     def _costs(self, X: np.ndarray) -> np.ndarray:
         plain = self._plain.of(X)
         return (plain + self.alpha_ * (self._hyper.of(plain) - plain)) / self.limits_
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """For each row, the class of least mix among those that accept it, or among all if none does."""
-        distances = self.distances(X)
-        return self.classes_[_choose(distances, self.limits_)]
+    def _choice(self, X: np.ndarray) -> np.ndarray:
+        return _forced(self._costs(X), self.limits_)
 
 
+@documented
 class DCAIMAN(MCAIMAN):
     """Discriminant CAIMAN: every row belongs to one class, that of its least mixed leverage.
 
-    The classes share one limit, which only sets the scale of `distances`.
+    Parameters
+    ----------
+    alpha, coverage
+        As for `MCAIMAN`, but the classes share one limit, which only sets the scale of `distances`.
+
+    Examples
+    --------
+    $iris
+    >>> DCAIMAN().fit(X, y).membership(X[:1]).tolist()
+    [[True, False, False]]
     """
 
+    has_limits = False
+
     def _limits(self, own: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        if len(self.classes_) < 2:
+            raise InputError("D-CAIMAN would accept every row into one class alone. Use M-CAIMAN.")
         return np.quantile(own, self.coverage, axis=1, keepdims=True).repeat(len(self.classes_), axis=1)
 
     def _accepts(self, X: np.ndarray) -> np.ndarray:

@@ -1,51 +1,20 @@
-"""Breiman's random forest from scikit-learn's trees, without an estimator object for each tree."""
+"""Breiman's random forests from scikit-learn's trees, without the set-up that its forests repeat for each."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.tree import DecisionTreeClassifier
+from sklearn import config_context
+from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import check_random_state
 
 from ..errors import InputError
-from .base import Classifier, check_count
-
-Grower = Any  # takes the rows' weights and returns a fitted `sklearn.tree._tree.Tree`
-
-
-def _public_grower(X: np.ndarray, codes: np.ndarray, tried: int, random: np.random.RandomState) -> Grower:
-    model = DecisionTreeClassifier(max_features=tried, random_state=random)
-    return lambda weights: model.fit(X, codes, sample_weight=weights, check_input=False).tree_
+from .base import Classifier, Model, Regressor
+from .parameters import check_count, documented
 
 
-def _direct_grower(X: np.ndarray, codes: np.ndarray, tried: int, random: np.random.RandomState) -> Grower:
-    """The same trees from one reused builder: on small data, the set-up is most of a tree's time."""
-    from sklearn.tree._criterion import Gini
-    from sklearn.tree._splitter import BestSplitter
-    from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
-
-    classes = np.array([codes.max() + 1], dtype=np.intp)
-    targets = codes.astype(float)[:, None]
-    splitter = BestSplitter(Gini(1, classes), tried, 1, 0.0, random, None)
-    builder = DepthFirstTreeBuilder(splitter, 2, 1, 0.0, np.iinfo(np.int32).max, 0.0)
-    # What `Tree` takes changes between releases, and a stump's recipe for pickling has it right.
-    stump = DecisionTreeClassifier(max_depth=1, max_features=1, random_state=0)
-    arguments = stump.fit(X, codes, check_input=False).tree_.__reduce__()[1]
-
-    def grow(weights: np.ndarray) -> Any:
-        tree = Tree(*arguments)
-        builder.build(tree, X, targets, weights, None)
-        return tree
-
-    return grow
-
-
-class RandomForest(Classifier):
-    """Unpruned Gini trees on bootstrap samples, with `max_features` variables tried at each split.
-
-    `max_features` is by default the square root of the number of variables, rounded down.
-    """
-
+class _Forest(Model):
     def __init__(
         self, n_estimators: int = 500, *, max_features: int | None = None, random_state: Any = 0
     ) -> None:
@@ -53,9 +22,9 @@ class RandomForest(Classifier):
         self.max_features = max_features
         self.random_state = random_state
 
-    def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
+    def _grow(self, X: np.ndarray, targets: np.ndarray, usual_features: int, least_to_split: int) -> None:
         n, p = X.shape
-        tried = int(np.sqrt(p)) if self.max_features is None else self.max_features
+        tried = max(1, usual_features) if self.max_features is None else self.max_features
         check_count("n_estimators", self.n_estimators)
         check_count("max_features", tried)
         if tried > p:
@@ -66,25 +35,75 @@ class RandomForest(Classifier):
         typical = np.sort(spread, axis=0)[n // 2]
         self._scale = np.where(typical > 0, typical, spread.max(axis=0))
         self._scale[self._scale == 0] = 1
-        columns = np.asfortranarray(self._single(X))
-        random = check_random_state(self.random_state)
-        draws = random.randint(n, size=(self.n_estimators, n))
-        weights = [np.bincount(draw, minlength=n).astype(float) for draw in draws]
-        try:
-            self.trees_ = list(map(_direct_grower(columns, codes, tried, random), weights))
-        except (ImportError, TypeError):  # the builder is not public, so another release may change it
-            self.trees_ = list(map(_public_grower(columns, codes, tried, random), weights))
+        columns, random = np.asfortranarray(self._single(X)), check_random_state(self.random_state)
+        tree = DecisionTreeRegressor(
+            max_features=tried, min_samples_split=least_to_split, random_state=random
+        )
+        draws = (np.bincount(random.randint(n, size=n), minlength=n) for _ in range(self.n_estimators))
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            self.trees_ = [copy(tree).fit(columns, targets, draw, check_input=False) for draw in draws]
 
     def _single(self, X: np.ndarray) -> np.ndarray:
         return np.clip((X - self._center) / self._scale, -1e30, 1e30).astype(np.float32)
 
-    def _costs(self, X: np.ndarray) -> np.ndarray:
+    def _average(self, X: np.ndarray) -> np.ndarray:
         rows = self._single(X)
-        votes = np.zeros((len(X), len(self.classes_)))
-        for tree in self.trees_:
-            votes += tree.predict(rows)
-        return -votes / len(self.trees_)
+        total: Any = sum(each.tree_.value[each.tree_.apply(rows), :, 0] for each in self.trees_)
+        return total / len(self.trees_)
+
+
+@documented
+class RandomForest(Classifier, _Forest):
+    """Unpruned Gini trees on bootstrap samples.
+
+    Parameters
+    ----------
+    n_estimators : int
+        The number of trees.
+    max_features : int, optional
+        Variables tried at each split. By default the square root of their number, rounded down.
+    $random_state
+
+    Examples
+    --------
+    $iris
+    >>> RandomForest(20).fit(X, y).predict_proba(X[:1]).tolist()
+    [[1.0, 0.0, 0.0]]
+    """
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray) -> None:
+        # Gini impurity is the variance of the class indicators, and a regression tree starts twice as fast.
+        self._grow(X, np.eye(len(self.classes_))[codes], int(np.sqrt(X.shape[1])), 2)
+
+    def _costs(self, X: np.ndarray) -> np.ndarray:
+        return -self._average(X)
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Rows x `classes_`: each class's share of the votes."""
-        return -self._costs(self._rows(X))
+        return self._average(self._rows(X))
+
+
+@documented
+class RegressionForest(Regressor, _Forest):
+    """Regression trees on bootstrap samples. A node of up to 5 distinct rows is not split.
+
+    Parameters
+    ----------
+    n_estimators, max_features, random_state
+        As for `RandomForest`, but by default a third of the variables are tried at each split.
+
+    Examples
+    --------
+    $diabetes
+    >>> RegressionForest(20).fit(X, y).score(X, y) > 0.8
+    True
+    """
+
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self._mean, self._spread = y.mean(), y.std() or 1
+        # In single precision, the same target in another unit has the same values, and so breaks ties alike.
+        self._grow(X, ((y - self._mean) / self._spread).astype(np.float32), X.shape[1] // 3, 6)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """One value for each row."""
+        return self._average(self._rows(X))[:, 0] * self._spread + self._mean

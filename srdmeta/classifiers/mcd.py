@@ -49,10 +49,11 @@ def _tightest_windows(ordered: np.ndarray, h: int, means: np.ndarray, squares: n
 
 
 def univariate_mcd(samples: np.ndarray, h: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the location and scale of its h consecutive sorted values of least variance."""
-    means, squares = np.empty((2, len(samples)))
-    _tightest_windows(np.sort(samples, axis=1), h, means, squares)
-    return means, np.sqrt(np.abs(squares) * (consistency(h / samples.shape[1], 1) / (h - 1)))
+    """Along the last axis, the location and scale of the h consecutive sorted values of least variance."""
+    *shape, n = samples.shape
+    means, squares = np.empty((2, samples.size // n))
+    _tightest_windows(np.sort(np.ascontiguousarray(samples)).reshape(-1, n), h, means, squares)
+    return means.reshape(shape), np.sqrt(np.abs(squares) * (consistency(h / n, 1) / (h - 1))).reshape(shape)
 
 
 @kernel

@@ -3,18 +3,29 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Classifier, check_range
+from .base import Classifier
 from .metric import blocks, class_starts, squared_distances
+from .parameters import check_range, documented
 
 # Kernel widths to try, over the typical distance from a row to its nearest neighbour. Each halves sigma^2.
 WIDTHS = 2.0 ** np.arange(2, -3.5, -0.5)
 MOST_LEFT_OUT = 500
 
 
+@documented
 class Parzen(Classifier):
-    """The class with the largest sum of Gaussian kernels, of width `sigma`, over its rows.
+    """The class with the largest sum of Gaussian kernels over its rows.
 
-    By default `sigma_` is the width with the best leave-one-out Brier score.
+    Parameters
+    ----------
+    sigma : float, optional
+        The kernels' width. By default `sigma_` is that with the best leave-one-out Brier score.
+
+    Examples
+    --------
+    $iris
+    >>> Parzen().fit(X, y).predict(X[[0, 149]]).tolist()
+    [0, 2]
     """
 
     def __init__(self, sigma: float | None = None) -> None:

@@ -9,8 +9,9 @@ from scipy.spatial.distance import squareform
 
 from ..errors import InputError, check_choice
 from ..kernels.jit import kernel
-from .base import Classifier, check_count, check_range
+from .base import Classifier
 from .metric import blocks, class_starts, squared_distances
+from .parameters import check_count, check_range, documented
 
 NEIGHBOURS = 64
 
@@ -32,8 +33,29 @@ class _Nearest(Classifier):
         return np.vstack([np.minimum.reduceat(part, self._starts, axis=1) for part in parts])
 
 
+class NearestMean(_Nearest):
+    """The class whose mean is nearest."""
+
+    def _choose(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        classes = np.arange(len(self.classes_))
+        return np.array([X[codes == code].mean(axis=0) for code in classes]), classes
+
+
+@documented
 class SpectralMatching(_Nearest):
-    """The class of the nearest library spectrum, by "euclidean" distance, "angle" or "correlation"."""
+    """The class of the nearest library spectrum.
+
+    Parameters
+    ----------
+    metric : {"euclidean", "angle", "correlation"}
+        What nearest means.
+
+    Examples
+    --------
+    $iris
+    >>> SpectralMatching("angle").fit(X, y).predict(X[[0, 149]]).tolist()
+    [0, 2]
+    """
 
     def __init__(self, metric: str = "euclidean") -> None:
         self.metric = metric
@@ -89,10 +111,25 @@ def _train_lvq(
             book[j, best] += pull * (X[row, j] - book[j, best])
 
 
+@documented
 class LVQ(_Nearest):
-    """Kohonen's LVQ1. Each class starts with `per_class` of its rows, drawn at random, as prototypes.
+    """Kohonen's LVQ1.
 
-    There are `steps` steps for each prototype, at a learning rate that falls from `rate` to 0.
+    Parameters
+    ----------
+    per_class : int
+        The prototypes of each class, which start as rows drawn at random.
+    rate : float
+        The first learning rate, which falls to 0.
+    steps : int
+        Steps for each prototype.
+    $random_state
+
+    Examples
+    --------
+    $iris
+    >>> LVQ().fit(X, y).predict(X[[0, 149]]).tolist()
+    [0, 2]
     """
 
     def __init__(
@@ -116,10 +153,20 @@ class LVQ(_Nearest):
         return book.T, codes[start]
 
 
+@documented
 class WardNN(_Nearest):
-    """Ward's method cuts each class into `fraction` as many clusters as it has rows.
+    """The nearest of the rows that are most central in Ward's clusters of each class.
 
-    The row nearest to the mean of each cluster is a reference.
+    Parameters
+    ----------
+    fraction : float
+        A class's number of clusters over its number of rows.
+
+    Examples
+    --------
+    $iris
+    >>> WardNN().fit(X, y).predict(X[[0, 149]]).tolist()
+    [0, 2]
     """
 
     def __init__(self, fraction: float = 0.25) -> None:
@@ -165,12 +212,26 @@ def _neighbours(X: np.ndarray) -> np.ndarray:
     return np.vstack(lists)
 
 
+@documented
 class GeneticNN(_Nearest):
-    """A genetic algorithm chooses the reference rows.
+    """The nearest of the reference rows that a genetic algorithm chooses.
 
-    The fitness of a subset is the number of training rows that it classifies rightly, each without
-    itself, less `penalty` for each row in it. Parents win tournaments of two, children get uniform
-    crossover and one mutation, and the best subset lives on.
+    The fitness of a subset is the number of training rows that it classifies rightly, each without itself.
+    Parents win tournaments of two, children get uniform crossover and one mutation, and the best lives on.
+
+    Parameters
+    ----------
+    penalty : float
+        What each row of a subset takes from its fitness.
+    population, generations : int
+        How many subsets evolve, and for how long.
+    $random_state
+
+    Examples
+    --------
+    $iris
+    >>> len(GeneticNN().fit(X, y).prototypes_) < 50
+    True
     """
 
     def __init__(

@@ -2,17 +2,29 @@
 
 import numpy as np
 
-from .base import ClassModel, check_range
+from .base import ClassModel
+from .parameters import check_range, documented
 from .subspace import principal_axes, whitener
 
 MOST_COMPONENTS = 10
 
 
+@documented
 class URM(ClassModel):
     """Univariate range modelling: a class accepts a row that is inside its range of every variable.
 
-    Each range is widened by the share `widen`. The distance to a class is the largest, over the
-    variables, of the distance from the middle of the range over half its width.
+    The distance is the largest, over the variables, of the gap from a range's middle over half its width.
+
+    Parameters
+    ----------
+    widen : float
+        The share by which each range is widened.
+
+    Examples
+    --------
+    $iris
+    >>> URM().fit(X, y).membership(X[:1]).tolist()
+    [[True, False, False]]
     """
 
     def __init__(self, widen: float = 0.1) -> None:
@@ -60,11 +72,23 @@ def _canonical_variables(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return directions / np.linalg.norm(directions, axis=0)
 
 
+@documented
 class MRM(URM):
     """Multivariate range modelling: `URM` with further ranges on derived variables.
 
     These are LDA's canonical variables and the class's own principal components (at most 10, and
     one for every four rows), both of the autoscaled data.
+
+    Parameters
+    ----------
+    widen : float
+        As for `URM`.
+
+    Examples
+    --------
+    $iris
+    >>> MRM().fit(X, y).membership(X[:1]).tolist()
+    [[True, False, False]]
     """
 
     def _directions(self, X: np.ndarray, codes: np.ndarray) -> list[np.ndarray]:

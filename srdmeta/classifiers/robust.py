@@ -1,14 +1,15 @@
 """ROBPCA (Hubert, Rousseeuw and Vanden Branden 2005), and robust SIMCA on top of it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from .base import check_count, check_range
 from .mcd import TIE, consistency, mcd_support, univariate_mcd
+from .parameters import check_count, check_range, documented
 from .simca import CSIMCA, Components
 from .subspace import (
     CUTOFF_LEVEL,
@@ -50,6 +51,7 @@ def _least_outlying(X: np.ndarray, h: int, directions: int | None, rng: np.rando
     return np.argsort(outlyingness.astype(np.float32), kind="stable")[:h]
 
 
+@documented
 def robpca(
     X: ArrayLike,
     n_components: int | None = None,
@@ -61,11 +63,31 @@ def robpca(
     nsamp: int = 500,
     rng: Any = 0,
 ) -> Subspace:
-    """A PCA model of the rows that withstands outliers, as long as a share `alpha` is regular.
+    """A PCA model of the rows that withstands outliers.
 
-    Without `n_components` it takes the fewest that hold `var_explained`, at most `kmax`.
-    `ndir` lines through pairs of rows measure outlyingness: by default all of them up to 45 rows,
-    and 250 at random beyond. FAST-MCD makes `nsamp` random starts.
+    Parameters
+    ----------
+    X : array_like
+        Rows x variables; at least 5 rows.
+    n_components : int, optional
+        By default as `var_explained` decides.
+    $robpca
+    rng : int or Generator
+        The seed.
+
+    Returns
+    -------
+    Subspace
+
+    References
+    ----------
+    Hubert, Rousseeuw and Vanden Branden (2005), Technometrics 47, 64.
+
+    Examples
+    --------
+    $iris
+    >>> bool(robpca(X[:51], 2).regular[50])  # a versicolor among 50 setosa
+    False
     """
     for option, value in (("n_components", n_components), ("kmax", kmax), ("ndir", ndir), ("nsamp", nsamp)):
         if value is not None or option in ("kmax", "nsamp"):
@@ -82,10 +104,7 @@ def robpca(
     # With more components than half the rows, h would near n and leave no room for outliers.
     most = min(kmax, p, max(n // 2, min(n_components or 0, n - 2)))
     h = max(int(alpha * n), (n + most + 1) // 2)
-
-    def estimate(values: np.ndarray) -> tuple[float, float]:
-        location, scale = univariate_mcd(values[None], h)
-        return location[0], scale[0]
+    estimate = partial(univariate_mcd, h=h)
 
     def pca(rows: np.ndarray, wanted: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         if (rows == rows[0]).all():
@@ -100,7 +119,7 @@ def robpca(
     center, values, axes = pca(shifted[core], n_components and min(n_components, most))
     if len(values) < p:
         away = project(shifted - center, axes, values)[1]
-        near = away <= orthogonal_cutoff(away, values, estimate)
+        near = away <= orthogonal_cutoff(away, values.sum(), estimate)
         if np.count_nonzero(near) > len(values) + 1:
             center, values, axes = pca(shifted[near], len(values))
     scores = (shifted - center) @ axes
@@ -114,10 +133,29 @@ def robpca(
     return describe(X, origin + center + axes @ middle, values, axes @ rotation, estimate)
 
 
+@documented
 class RSIMCA(CSIMCA):
-    """Robust SIMCA (Vanden Branden and Hubert 2005): the rule of `CSIMCA` on a `robpca` of each class.
+    """Robust SIMCA: the rule of `CSIMCA` on a `robpca` of each class.
 
-    `prior` weights the overall rate of `misclassification_`; it does not change the assignments.
+    Parameters
+    ----------
+    n_components : "cv", int, sequence, mapping or None
+        As for `SIMCA`. The default is that of R's `rsimca`, by `var_explained`; `make` gives "cv".
+    $robpca
+    $rule
+    prior : sequence or mapping, optional
+        The classes' weights in the overall rate of `misclassification_`. They change no assignment.
+    $random_state
+
+    References
+    ----------
+    Vanden Branden and Hubert (2005), Chemometrics and Intelligent Laboratory Systems 79, 10.
+
+    Examples
+    --------
+    $iris
+    >>> RSIMCA(2).fit(X, y).membership(X[:1]).tolist()
+    [[True, False, False]]
     """
 
     _least_rows = LEAST_ROWS
@@ -149,6 +187,10 @@ class RSIMCA(CSIMCA):
         if X.shape[1] < 2:
             raise InputError("RSIMCA needs at least two variables; got n_features = 1.")
         super()._fit(X, codes)
+
+    def _most_components(self) -> int:
+        check_count("kmax", self.kmax)
+        return self.kmax
 
     def _subspace(self, rows: np.ndarray, wanted: int | None) -> Subspace:
         options = {name: getattr(self, name) for name in ("kmax", "alpha", "var_explained", "ndir", "nsamp")}

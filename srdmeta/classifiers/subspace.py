@@ -1,7 +1,8 @@
 """The PCA model of a set of rows, and the score and orthogonal distances to it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,10 +16,26 @@ CUTOFF_LEVEL = 0.975
 # A variance below this share of the largest is rounding noise.
 NOISE = 1e-13
 
+Estimate = Callable[[np.ndarray], tuple[Any, Any]]  # a location and a scale, along the last axis
+
+
+def mean_and_sd(values: np.ndarray) -> tuple[Any, Any]:
+    return values.mean(axis=-1), values.std(axis=-1, ddof=1)
+
 
 @dataclass(frozen=True)
 class Subspace:
-    """A PCA model with the distances of its training rows. `loadings` is variables x components."""
+    """A PCA model with the distances of its training rows, as `robpca` returns it.
+
+    Attributes
+    ----------
+    center, loadings, eigenvalues : ndarray
+        The model. `loadings` is variables x components.
+    score_distances, orthogonal_distances : ndarray
+        One of each for each training row.
+    score_cutoff, orthogonal_cutoff : float
+        Their 97.5% cut-offs. The second is 0 if the model leaves no residual.
+    """
 
     center: np.ndarray
     loadings: np.ndarray
@@ -27,6 +44,7 @@ class Subspace:
     orthogonal_distances: np.ndarray
     score_cutoff: float
     orthogonal_cutoff: float
+    estimate: Estimate = field(default=mean_and_sd, repr=False)
 
     @property
     def n_components(self) -> int:
@@ -46,6 +64,12 @@ class Subspace:
     def distances(self, X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """The score distances and the orthogonal distances of any rows."""
         return project(np.asarray(X, dtype=float) - self.center, self.loadings, self.eigenvalues)
+
+    def distances_each(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`distances` with the first 1, 2, ... components, each as counts x rows."""
+        squares = self.transform(X).T ** 2
+        away = np.vstack([self.distances(X)[1] ** 2, squares[:0:-1]]).cumsum(axis=0)[::-1]
+        return np.sqrt(np.cumsum(squares / self.eigenvalues[:, None], axis=0)), np.sqrt(away)
 
 
 def project(centered: np.ndarray, loadings: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -91,19 +115,16 @@ def leading_axes(
     return values[:limit], axes[:, :limit]
 
 
-def mean_and_sd(values: np.ndarray) -> tuple[float, float]:
-    return values.mean(), values.std(ddof=1)
+def score_cutoff(components: Any) -> Any:
+    return np.sqrt(chdtri(components, 1 - CUTOFF_LEVEL))
 
 
-Estimate = Callable[[np.ndarray], tuple[float, float]]
-
-
-def orthogonal_cutoff(distances: np.ndarray, eigenvalues: np.ndarray, estimate: Estimate) -> float:
-    """The cut-off of the orthogonal distances, whose 2/3 power is about normal."""
+def orthogonal_cutoff(distances: np.ndarray, variance: Any, estimate: Estimate) -> Any:
+    """The cut-off of the distances along the last axis. Their 2/3 power is about normal."""
     location, scale = estimate(distances ** (2 / 3))
     cutoff = (location + scale * ndtri(CUTOFF_LEVEL)) ** 1.5
     # Rows that lie exactly in the subspace must not be told apart by their rounding errors.
-    return float(max(cutoff * (1 + 1e-12), np.sqrt(NOISE * eigenvalues.sum())))
+    return np.maximum(cutoff * (1 + 1e-12), np.sqrt(NOISE * variance))
 
 
 def describe(
@@ -111,9 +132,8 @@ def describe(
 ) -> Subspace:
     """Complete a model with the distances of its rows and their cut-offs."""
     within, away = project(X - center, axes, values)
-    cutoff = 0.0 if len(values) == X.shape[1] else orthogonal_cutoff(away, values, estimate)
-    score_cutoff = float(np.sqrt(chdtri(len(values), 1 - CUTOFF_LEVEL)))
-    return Subspace(center, axes, values, within, away, score_cutoff, cutoff)
+    cutoff = 0.0 if len(values) == X.shape[1] else float(orthogonal_cutoff(away, values.sum(), estimate))
+    return Subspace(center, axes, values, within, away, float(score_cutoff(len(values))), cutoff, estimate)
 
 
 def whitener(centered: np.ndarray) -> np.ndarray:

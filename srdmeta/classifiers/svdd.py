@@ -4,8 +4,9 @@ import numpy as np
 
 from ..errors import InputError, check_choice
 from ..kernels.jit import kernel
-from .base import ClassModel, check_range
+from .base import ClassModel
 from .metric import squared_distances
+from .parameters import check_range, documented
 
 TOLERANCE = 1e-8
 
@@ -49,14 +50,30 @@ def _solve(
     return False
 
 
+@documented
 class SVDD(ClassModel):
-    """A class accepts the rows inside its sphere, which leaves out up to `fraction` of its own rows.
+    """Support vector data description: a class accepts the rows inside its sphere.
 
-    The "gaussian" kernel is exp(-|x - z|^2 / sigma^2), where `sigma_` is `width` times the root mean square
-    distance between training rows.
-    The "cubic" kernel is (1 + x'z / p)^3 on the p autoscaled variables.
-    With `negatives`, the rows of the other classes push the sphere away; `negative_fraction` bounds
-    the share of them that may end up inside.
+    Parameters
+    ----------
+    kernel : {"gaussian", "cubic"}
+        exp(-|x - z|^2 / sigma^2), or (1 + x'z / p)^3 on the p autoscaled variables.
+    negatives : bool
+        Whether the rows of the other classes push the sphere away.
+    fraction, negative_fraction : float
+        The largest share of a class's rows that may lie outside, and of the negatives that may lie inside.
+    width : float
+        `sigma_` over the root mean square distance between training rows.
+
+    References
+    ----------
+    Tax and Duin (2004), Machine Learning 54, 45.
+
+    Examples
+    --------
+    $iris
+    >>> SVDD().fit(X, y).membership(X[:1]).tolist()
+    [[True, False, False]]
     """
 
     def __init__(

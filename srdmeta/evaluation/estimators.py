@@ -7,9 +7,10 @@ from itertools import takewhile
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 
 from ..classifiers import DEFAULT, Tuned, make, resolve
+from ..classifiers.pipeline import steps_of
 from ..errors import InputError
 from ..text import listing
 
@@ -70,18 +71,6 @@ def parts(thing: Any) -> Iterator[Any]:
 def picks_columns(estimator: Any) -> bool:
     """Whether it holds a `ColumnTransformer`, which may want columns by name, and text."""
     return any(hasattr(type(part), "named_transformers_") for part in parts(estimator))
-
-
-def steps_of(estimator: Any) -> list[Any]:
-    """The steps of a pipeline, nested ones spelt out. One that fits or predicts its own way is one step."""
-    kind = type(estimator)
-    owners = [
-        next((base for base in kind.__mro__ if name in vars(base)), None) for name in ("fit", "predict")
-    ]
-    if owners != [Pipeline, Pipeline]:
-        return [estimator]
-    used = [step for _, step in estimator.steps if step is not None and not isinstance(step, str)]
-    return [inner for step in used for inner in steps_of(step)]
 
 
 def detach_row_wise(estimator: Any) -> tuple[list[Any], Any]:

@@ -1,3 +1,4 @@
+from .class_models import acceptance as acceptance
 from .class_models import coomans as coomans
 from .class_models import outlier_map as outlier_map
 from .levels import critical_difference as critical_difference

@@ -71,7 +71,7 @@ def test_components_by_class_and_by_variance(wine):
     assert SIMCA({2: 3, 0: 1, 1: 2}).fit(wine.X, wine.y).n_components_.tolist() == [1, 2, 3]
     assert SIMCA([3, 1, 99]).fit(wine.X, wine.y).n_components_.tolist() == [3, 1, 12]
     wanted = [PCA(0.8).fit(wine.X[wine.y == code]).n_components_ for code in range(3)]
-    assert SIMCA().fit(wine.X, wine.y).n_components_.tolist() == wanted
+    assert SIMCA(None).fit(wine.X, wine.y).n_components_.tolist() == wanted
 
 
 @pytest.mark.parametrize("kind", [SIMCA, DDSIMCA, CSIMCA])

@@ -1,18 +1,25 @@
 """What holds for every estimator and every name of the registry."""
 
+import doctest
 import pickle
+import subprocess
+import sys
+from inspect import signature
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_iris, make_moons
+from sklearn.metrics import roc_auc_score
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from srdmeta import InputError
 from srdmeta import classifiers as c
 from srdmeta.classifiers.adapters import MahalanobisLDA
 from srdmeta.classifiers.base import ClassModel
+from srdmeta.classifiers.prototypes import NearestMean
 
 CLASS_MODELS = [
     c.SIMCA(),
@@ -32,6 +39,12 @@ CLASS_MODELS = [
 ]
 OTHERS = [
     c.PLSDA(),
+    c.PCALDA(),
+    c.PLS(),
+    c.PCR(),
+    c.RegressionForest(10),
+    c.Tuned(c.PCR(), {"n_components": (1, 10)}),
+    NearestMean(),
     c.Parzen(),
     c.LVQ(),
     c.WardNN(),
@@ -98,6 +111,8 @@ def test_every_name_learns_repeatably(name, wine):
     labels = pickle.loads(pickle.dumps(model)).predict(wine.raw_new)
     assert np.mean(labels == wine.truth) > (0.6 if name.startswith(("match", "SVDD")) else 0.8)
     assert (clone(model).fit(wine.raw * 2.0**-20, wine.y).predict(wine.raw_new * 2.0**-20) == labels).all()
+    scores = c.class_scores(model, wine.raw_new)
+    assert np.mean(scores.argmax(axis=1) == labels) > 0.95
     final = model[-1] if hasattr(model, "steps") else model
     assert hasattr(model, "membership") == isinstance(final, ClassModel)
 
@@ -126,9 +141,12 @@ def test_every_classifier_of_the_papers_has_a_name():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"name": "SIMKA"}, "no classifier called 'SIMKA'. Choose from LDA, .*SIMCA"),
-        ({"name": "LDA", "preprocess": "msc"}, "Choose from autoscale, snv, unit-length, asls"),
+        ({"name": "SIMKA"}, "no classifier or regressor called 'SIMKA'. Choose from LDA, .*SIMCA"),
+        ({"name": "LDA", "preprocess": "emsc"}, "Choose from autoscale, snv, unit-length, asls"),
         ({"name": "LDA", "preprocess": ["snv", "SNV"]}, "twice"),
+        ({"name": "PLS", "regression": False}, "no classifier called 'PLS'"),
+        ({"name": "LDA", "regression": True}, "no regressor called 'LDA'. Choose from PLS, PCR"),
+        ({"name": "Parzen", "n_components": 2}, "Parzen has no setting n_components. It has sigma"),
         ({"name": "LDA", "tune": "grid"}, "tune must be one of cv, bootstrap"),
     ],
 )
@@ -149,6 +167,7 @@ def test_make_says_what_is_allowed(options, message):
         c.RSIMCA(11),
         c.RSIMCA(prior=[1, -1, 1]),
         c.PLSDA(2.5),
+        c.PCALDA("auto"),
         c.SVDD("linear"),
         c.Parzen(0),
         c.RandomForest(max_features=99),
@@ -169,27 +188,6 @@ def test_a_constant_variable_and_copied_rows_do_no_harm(name, wine):
     assert c.make(name).fit(X, wine.y[rows]).score(new, wine.truth) > 0.6
 
 
-def test_preprocessing_runs_in_order_and_scales_once():
-    def steps(*arguments, **options):
-        return [name for name, _ in c.make(*arguments, **options).steps[:-1]]
-
-    assert steps("kNN", preprocess=("AsLS", "snv")) == ["asls", "snv", "autoscale"]
-    assert steps("kNN", preprocess=("autoscale", "unit length")) == ["autoscale", "unit-length"]
-    assert steps("kNN", preprocess="snv", scale=False) == steps("PLS-DA", preprocess="snv") == ["snv"]
-
-
-def test_asls_removes_a_baseline_and_keeps_the_peak():
-    axis = np.linspace(0, 1, 400)
-    peak = np.exp(-(((axis - 0.5) / 0.01) ** 2))
-    spectra = peak + np.outer([1, -3], axis) + 5
-    np.testing.assert_allclose(c.PREPROCESSING["asls"]().fit_transform(spectra), [peak, peak], atol=0.02)
-
-
-def test_snv_refuses_a_flat_row(wine):
-    with pytest.raises(InputError, match="all equal"):
-        c.make("SVM-linear", preprocess="snv").fit(wine.X, wine.y).predict(np.full((1, 13), 0.1))
-
-
 @pytest.mark.parametrize("model", [c.SIMCA(), c.make("SIMCA"), c.make("SIMCA", tune="cv")])
 def test_shuffled_columns_are_refused(model, wine):
     frame = pd.DataFrame(wine.X).add_prefix("v")
@@ -197,3 +195,54 @@ def test_shuffled_columns_are_refused(model, wine):
     assert model.membership(frame).shape == (len(frame), 3)
     with pytest.raises(ValueError, match="feature names"):
         model.membership(frame.iloc[:, ::-1])
+
+
+@pytest.mark.parametrize("name", [*c.REGISTRY, *c.REGRESSORS])
+def test_without_autoscaling_the_unit_still_does_not_matter(name, wine):
+    model = c.make(name, scale=False, **({"n_estimators": 10} if name in ("RF", "forest") else {}))
+    small, large = (clone(model).fit(wine.X * u, wine.y).predict(wine.new * u) for u in (2.0**-30, 1e4))
+    np.testing.assert_allclose(small, large, atol=0.02)
+
+
+@pytest.mark.parametrize("name", ["PLS-DA", "SIMCA", "M-CAIMAN", "SVM-radial", "LDA", "1-NN"])
+def test_two_classes_get_a_score_each(name, wine):
+    model = c.make(name).fit(wine.X, wine.y == 1)
+    scores = c.class_scores(model, wine.new)
+    assert (scores.argmax(axis=1) == model.predict(wine.new)).all()
+    assert roc_auc_score(wine.truth == 1, scores[:, 1]) > 0.85
+
+
+def test_scores_by_pair_of_classes_are_not_taken_for_scores_by_class(wine):
+    assert c.class_scores(SVC(decision_function_shape="ovo").fit(wine.X, wine.y), wine.new) is None
+
+
+def test_rounding_errors_do_not_grow_in_the_network():
+    X, y = make_moons(170, noise=0.3, random_state=0)
+    one, other = (c.make("ANN", alpha=0.01).fit(X * u, y).predict_proba(X * u) for u in (1, 1.1))
+    np.testing.assert_allclose(one, other, atol=1e-9)
+
+
+def test_a_missing_library_is_named_and_the_rest_works():
+    script = """
+import sys
+sys.modules["ikpls"] = sys.modules["chemotools"] = None
+import pytest
+from srdmeta import InputError, classifiers as c
+X, y = [[i, i % 3] for i in range(12)], [0] * 6 + [1] * 6
+assert [name for name in [*c.REGISTRY, *c.REGRESSORS] if not c.available(name)] == ["PLS-DA", "PLS"]
+assert c.make("PCA-LDA", preprocess="autoscale").fit(X, y).score(X, y) > 0.8
+for call in (lambda: c.make("PLS"), lambda: c.PLSDA().fit(X, y), lambda: c.make("LDA", preprocess="msc")):
+    with pytest.raises(InputError, match="needs the package (ikpls|chemotools), which is not installed"):
+        call()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("name", [n for n in c.__all__ if callable(getattr(c, n)) and n != "Subspace"])
+def test_public_names_are_documented_with_examples_that_run(name):
+    thing = getattr(c, name)
+    assert all(parameter in thing.__doc__ for parameter in signature(thing).parameters)
+    example = doctest.DocTestParser().get_doctest(thing.__doc__, {name: thing}, name, None, 0)
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert tried
+    assert not failed

@@ -4,7 +4,7 @@ from sklearn.cross_decomposition import PLSRegression
 from sklearn.ensemble import RandomForestClassifier
 
 from srdmeta import InputError
-from srdmeta.classifiers import PLSDA, RandomForest, forest, make
+from srdmeta.classifiers import PLSDA, RandomForest, make
 
 SETS = ["diabetes_reaven", "enose_qcm_alcohol", "iris", "seeds", "thyroid", "vehicle", "wine"]
 
@@ -81,19 +81,6 @@ def test_vip_follows_its_definition(wine):
 def test_plsda_refuses_equal_rows():
     with pytest.raises(InputError, match="All rows are equal"):
         PLSDA().fit(np.full((30, 3), 0.1), np.arange(30) % 2)
-
-
-def test_the_direct_builder_grows_the_trees_of_the_public_one(wine, monkeypatch):
-    def changed(*arguments):
-        raise TypeError
-
-    with monkeypatch.context() as patch:
-        patch.setattr(forest, "_public_grower", None)
-        direct = RandomForest(30).fit(wine.X, wine.y)
-    monkeypatch.setattr(forest, "_direct_grower", changed)
-    public = RandomForest(30).fit(wine.X, wine.y)
-    assert [t.threshold.tolist() for t in direct.trees_] == [t.threshold.tolist() for t in public.trees_]
-    assert (direct.predict_proba(wine.new) == public.predict_proba(wine.new)).all()
 
 
 def test_the_forest_votes_like_scikit_learns(wine):

@@ -7,8 +7,8 @@ from sklearn.svm import SVC
 
 from srdmeta import InputError
 from srdmeta.classifiers import Tuned, make
+from srdmeta.classifiers.folds import inner_splits
 from srdmeta.classifiers.pipeline import last_step
-from srdmeta.classifiers.tuning import inner_splits
 
 
 @pytest.mark.parametrize("method", ["cv", "bootstrap"])
@@ -16,7 +16,7 @@ from srdmeta.classifiers.tuning import inner_splits
 def test_the_search_equals_a_plain_one(name, method, wine):
     X, y = wine.raw[:, :6], wine.y
     model = make(name, tune=method).fit(X, y)
-    splits = inner_splits(X, y, None, method, np.random.RandomState(0))
+    splits = inner_splits(X, y, None, method)
 
     def errors(settings):
         candidate = clone(model.estimator)
@@ -35,7 +35,7 @@ def test_groups_and_copies_stay_on_one_side(method, wine):
     rows = np.random.default_rng(0).integers(len(wine.X), size=len(wine.X))
     groups = np.array([f"sample {row // 3}" for row in rows])
     for given, together in ((None, [rows]), (groups, [rows, groups]), (np.arange(len(rows)), [rows])):
-        splits = inner_splits(wine.X[rows], wine.y[rows], given, method, np.random.RandomState(0))
+        splits = inner_splits(wine.X[rows], wine.y[rows], given, method)
         assert len(splits) == (5 if method == "cv" else 10)
         for train, test in splits:
             assert set(wine.y[rows][train]) == {0, 1, 2}
