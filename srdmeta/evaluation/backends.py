@@ -4,7 +4,9 @@ Each backend draws tasks only as it needs them, and yields them with their repli
 """
 
 import copy
+import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -15,16 +17,20 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import chain, islice
 from multiprocessing import resource_tracker
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import cloudpickle
-from joblib import Parallel, delayed, effective_n_jobs
+import joblib
+import psutil
 
 from .. import progress
 from ..errors import InputError
+from ..text import option
+from .cache import versions
 from .datasets import Dataset
-from .fingerprint import own_modules, versions
-from .fitting import Job, Outcome, explain, run_splits
+from .estimators import Job
+from .fitting import Outcome, explain, run_splits
 from .splits import Split
 
 SOLO_SECONDS = 1.5  # about what it costs to start workers
@@ -42,7 +48,7 @@ class Task(NamedTuple):
 
 def locally(tasks: Iterator[Task], n_jobs: int | None) -> Iterator[tuple[Task, Reply]]:
     """Left to itself, small work runs here, and workers start once it has proved long enough."""
-    workers = effective_n_jobs(-1 if n_jobs is None else n_jobs)
+    workers = joblib.effective_n_jobs(-1 if n_jobs is None else n_jobs)
     deadline = time.monotonic() + (SOLO_SECONDS if n_jobs is None else 0)
     for task in tasks:
         if workers > 1 and time.monotonic() >= deadline:
@@ -52,7 +58,7 @@ def locally(tasks: Iterator[Task], n_jobs: int | None) -> Iterator[tuple[Task, R
 
 
 def interruptible(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call in a thread: the main thread would not hear Ctrl-C while it is in compiled code."""
+    """Call in a thread: the main thread would not notice Ctrl-C while it is in compiled code."""
     reply: Future[Any] = Future()
 
     def work() -> None:
@@ -65,11 +71,20 @@ def interruptible(function: Callable[..., Any], *arguments: Any) -> Any:
     return reply.result()
 
 
+def _own_modules() -> Iterator[ModuleType]:
+    """The loaded modules that are neither installed nor part of Python or of srdmeta."""
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if type(module) is ModuleType else None
+        ours = name.partition(".")[0] in sys.stdlib_module_names or name.startswith("srdmeta")
+        if file and not ours and "-packages" not in file and module.__name__ == name:
+            yield module
+
+
 @lru_cache(maxsize=1)
 def _packed(job: Job) -> bytes:
     """A job with the user's own code inside. A worker may lack their module, or hold an older one."""
     with suppress(Exception), ExitStack() as stack:  # a module that cannot travel goes by name
-        for module in own_modules(job):
+        for module in _own_modules():
             if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
@@ -79,7 +94,7 @@ def _packed(job: Job) -> bytes:
     except Exception as error:
         raise InputError(
             f"{type(job.estimator).__name__} cannot be sent to other processes ({explain(error)}). "
-            "Pass n_jobs=1."
+            f"Give {option('n_jobs', 1)}."
         ) from error
 
 
@@ -93,11 +108,14 @@ def _in_workers(first: Task, rest: Iterator[Task], workers: int) -> Iterator[tup
     def calls() -> Iterator[Any]:
         for number, task in enumerate(chain([first], rest)):
             sent[number] = task
-            yield delayed(_in_worker)(number, _packed(task.job), task.splits, task.data)
+            yield joblib.delayed(_in_worker)(number, _packed(task.job), task.splits, task.data)
 
+    # joblib keeps its workers only while these arguments stay, so a changed environment reaches them.
+    start: Any = {"initializer": _start_worker, "initargs": (os.getpid(), joblib.hash(dict(os.environ)))}
     # No memory-mapped copies of the data: they would need room on a disk.
-    with Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None) as parallel:
-        with _deaf_children():
+    sending: Any = {"return_as": "generator_unordered", "batch_size": 1, "max_nbytes": None}
+    with joblib.Parallel(workers, **start, **sending) as parallel:
+        with _children_ignore_ctrl_c():
             replies = parallel(calls())
         try:
             for number, reply in replies:
@@ -109,9 +127,23 @@ def _in_workers(first: Task, rest: Iterator[Task], workers: int) -> Iterator[tup
                 replies.close()
 
 
+def _start_worker(parent_id: int, environment: str) -> None:
+    """End this worker when its parent ends. A killed parent cannot see to that."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
 @contextmanager
-def _deaf_children() -> Iterator[None]:
-    """Processes started in here ignore Ctrl-C. joblib ends them, and each would print a traceback."""
+def _children_ignore_ctrl_c() -> Iterator[None]:
+    """Shield workers while they start up. joblib ends them on Ctrl-C, and each would print a traceback."""
     with ExitStack() as stack:
         if hasattr(signal, "pthread_sigmask"):
             resource_tracker.ensure_running()  # now, because starting it lifts the block
@@ -178,7 +210,7 @@ def _submit(client: Any, tasks: Iterator[Task]) -> Iterator[tuple[Task, Reply]]:
 
 def _on_worker(expected: dict[str, str], job: bytes, splits: list[Split], data: Dataset) -> Reply:
     for name, version in versions().items():
-        if version != expected[name]:
+        if version != expected.get(name, version):
             raise InputError(
                 f"A Dask worker has {name} {version} and this machine {expected[name]}, so their results "
                 "could differ. Install the same version on both."

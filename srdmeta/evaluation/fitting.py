@@ -1,4 +1,4 @@
-"""What a worker does: fit one classifier on some splits of one data set, and count what it gets right."""
+"""What a worker does: fit one model on some splits of one data set, and keep what it predicts."""
 
 import copy
 import sys
@@ -7,7 +7,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -18,55 +18,128 @@ from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
 
+from ..classifiers import class_scores
+from ..classifiers.pipeline import steps_of
 from .datasets import Dataset
-from .estimators import parts, steps_of
-from .metrics import INTRUDERS, intruders, tally
-from .shortcuts import fit_model, fit_step, predict
+from .estimators import Job, parts, picks_columns, takes_kernel
 from .splits import Split
 
 
 class Outcome(NamedTuple):
-    """The result of one split."""
+    """One split. Each array has a line for each test row, and then for each training row if those are scored."""
 
-    counts: np.ndarray  # sides (test, then training) x variants x fields x classes
+    predicted: np.ndarray  # x counts of components: amounts, or places of classes with -1 for "rejected"
+    scores: np.ndarray  # x classes, higher for more alike; no columns if the model has none
+    accepted: np.ndarray  # x classes; no columns unless it is a class model
     seconds: float
-    warning: str
+    warning: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
-    """One classifier, and what to record of it."""
+class Fitter:
+    """What all the splits of one job on one data set share."""
 
-    estimator: Any
-    train: bool
-    components: int | None  # score each count up to this
-    by_name: bool  # it picks columns by name, so it needs a DataFrame
-    seed: int
+    def __init__(self, data: Dataset, job: Job) -> None:
+        self.data, self.job, self.kernel = data, job, takes_kernel(job.estimator)
+        by_name = picks_columns(job.estimator)
+        self.X = pd.DataFrame(data.X, columns=data.columns).infer_objects() if by_name else data.X
+        steps = steps_of(job.estimator)
+        unseeded = [part for part in parts(job.estimator) if getattr(part, "random_state", 0) is None]
+        self.template = job.estimator, steps, unseeded  # copied together, the lists point into the copy
+        search = isinstance(steps[-1], GridSearchCV | RandomizedSearchCV)
+        self.takes_groups = search or has_fit_parameter(steps[-1], "groups")
+
+    def fit(self, split: Split) -> tuple[Any, list[Any], np.ndarray]:
+        """The fitted estimator, its steps and its training rows."""
+        estimator, steps, unseeded = copy.deepcopy(self.template)
+        for position, part in enumerate(unseeded):
+            entropy = [self.job.seed, split.repeat, split.fold, position]
+            part.random_state = int(np.random.SeedSequence(entropy).generate_state(1)[0] >> 1)
+        train = split.training_rows(self.data)
+        # Walking the steps here spares a pipeline's own overhead, which on small data rivals the fit.
+        X, y = self._features(train, train), self.data.y[train]
+        for step in steps[:-1]:
+            X = step.fit_transform(X, y) if hasattr(step, "fit_transform") else step.fit(X, y).transform(X)
+        # Replicates, and the copies in a bootstrap sample, stay together in any inner validation too.
+        units = self.data.units[train]
+        grouped = self.takes_groups and (self.data.groups is not None or np.bincount(units).max() > 1)
+        steps[-1].fit(X, y, **({"groups": units} if grouped else {}))
+        return estimator, steps, train
+
+    def run(self, split: Split) -> Outcome:
+        start = time.perf_counter()
+        _, steps, train = self.fit(split)
+        X, predicted = self._predict(steps, split.test, train)
+        seconds = time.perf_counter() - start
+        arrays = [predicted, *self._by_class(steps[-1], X, len(predicted))]
+        if self.job.train:
+            X, predicted = self._predict(steps, train, train)
+            more = [predicted, *self._by_class(steps[-1], X, len(predicted))]
+            arrays = [np.concatenate(pair) for pair in zip(arrays, more, strict=True)]
+        return Outcome(arrays[0], arrays[1], arrays[2], seconds)
+
+    def _features(self, rows: np.ndarray, train: np.ndarray) -> Any:
+        return self.X[np.ix_(rows, train)] if self.kernel else self.X.take(rows, axis=0)
+
+    def _predict(self, steps: list[Any], rows: np.ndarray, train: np.ndarray) -> tuple[Any, np.ndarray]:
+        """The rows as the last step sees them, and its predictions."""
+        X, model, task = self._features(rows, train), steps[-1], self.data.task
+        for step in steps[:-1]:
+            X = step.transform(X)
+        if task == "one-class":  # scikit-learn's outlier detectors predict 1 for a row that they accept
+            inside = model.membership(X)[:, 0] if hasattr(model, "membership") else model.predict(X) == 1
+            return X, np.where(inside, self.data.target_class or 0, -1).astype(np.int32)[:, None]
+        predicted = model.predict_each(X).T if self.job.components else np.reshape(model.predict(X), (-1, 1))
+        if len(predicted) != len(rows):
+            raise ValueError(f"It returned {len(predicted)} predictions for {len(rows)} rows.")
+        if task == "calibration" and not np.isfinite(predicted).all():
+            raise ValueError("It predicted a value that is not a finite number.")
+        return X, predicted.astype(float) if task == "calibration" else self._places(predicted)
+
+    def _by_class(self, model: Any, X: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+        """Scores and membership, widened to all classes: a rare one may be absent from training."""
+        data = self.data
+        scores = accepted = None
+        if data.task == "one-class" and not hasattr(model, "membership"):
+            scores = model.decision_function(X)[:, None] if hasattr(model, "decision_function") else None
+        elif data.task != "calibration" and not self.job.components and hasattr(model, "classes_"):
+            scores = class_scores(model, X)
+            accepted = model.membership(X) if hasattr(model, "membership") else None
+        wide = []
+        for values, absent in ((scores, -np.inf), (accepted, False)):
+            wide.append(np.full((n_rows, 0 if values is None else len(data.labels)), absent))
+            if values is not None:
+                own = [data.target_class] if data.task == "one-class" else self._places(model.classes_)
+                wide[-1][:, own] = values
+        return wide[0], wide[1]
+
+    def _places(self, labels: Any) -> np.ndarray:
+        classes, labels = self.data.classes, np.asarray(labels)
+        places = np.minimum(np.searchsorted(classes, labels), len(classes) - 1)
+        if (unknown := classes[places] != labels).any():
+            raise ValueError(
+                f"It predicted {labels[unknown].tolist()[0]!r}, which is not a class of the data."
+            )
+        return places.astype(np.int32)
 
 
 def run_splits(data: Dataset, job: Job, splits: list[Split]) -> tuple[list[Outcome], str | None]:
     """The outcomes up to the first split that fails, and the reason for that."""
     outcomes: list[Outcome] = []
-    X = pd.DataFrame(data.X, columns=data.columns).infer_objects() if job.by_name else data.X
-    # Copying the two together keeps the list pointing into the copy.
-    template = (
-        job.estimator,
-        [part for part in parts(job.estimator) if getattr(part, "random_state", 0) is None],
-    )
-    with _workshop() as heard:
+    fitter = Fitter(data, job)
+    with _fit_settings() as warned:
         for split in splits:
-            heard.clear()
+            warned.clear()
             try:
                 # The parameters are the same for every split, so checking them once is enough.
                 with config_context(skip_parameter_validation=bool(outcomes)):
-                    with _loading() as loaded:
-                        counts, seconds = _run_split(data, X, job, template, split)
+                    with _watch_loading() as loaded:
+                        outcome = fitter.run(split)
                     if loaded:
-                        heard.clear()
-                        counts, seconds = _run_split(data, X, job, template, split)
-            except Exception as error:  # a classifier's failure is a result
+                        warned.clear()
+                        outcome = fitter.run(split)
+            except Exception as error:  # a model's failure is a result
                 return outcomes, explain(error)
-            outcomes.append(Outcome(counts, seconds, heard[0] if heard else ""))
+            outcomes.append(outcome._replace(warning=warned[0]) if warned else outcome)
     return outcomes, None
 
 
@@ -74,7 +147,7 @@ def preprocess(data: Dataset, steps: list[Any]) -> Dataset | str:
     """The data set after row-wise steps, or the reason why they fail."""
     X = data.X.copy()  # a step may work in place
     try:
-        with _workshop():
+        with _fit_settings():
             for step in steps:
                 X = clone(step).fit_transform(X)
     except Exception as error:
@@ -89,83 +162,8 @@ def explain(problem: BaseException) -> str:
     return text if plain else f"{type(problem).__name__}: {text}".removesuffix(": ")
 
 
-def _run_split(data: Dataset, X: Any, job: Job, template: Any, split: Split) -> tuple[np.ndarray, float]:
-    estimator, to_seed = copy.deepcopy(template)
-    for position, part in enumerate(to_seed):
-        entropy = [job.seed, split.repeat, split.fold, position]
-        part.random_state = int(np.random.SeedSequence(entropy).generate_state(1)[0] >> 1)
-    *transformers, model = steps_of(estimator)
-    train = split.training_rows(len(data.y))
-    # Copies of a row in a bootstrap sample must stay together in any inner validation, like a group.
-    repeated = data.groups is not None or (split.train is not None and len(np.unique(train)) < len(train))
-    extra = {"groups": data.units[train]} if repeated and _takes_groups(model.__class__) else {}
-
-    # Walking the steps here spares a pipeline's own overhead, which on small data rivals the fit.
-    start = time.perf_counter()
-    features, y = X.take(train, axis=0), data.y[train]
-    transforms = []
-    for step in transformers:
-        features, transform = fit_step(step, features, y)
-        transforms.append(transform)
-    fit_model(model, features, y, **extra)
-    tested = _transform(transforms, X, split.test)
-    predicted = _predict(model, tested, job)
-    seconds = time.perf_counter() - start
-
-    sides = [_count(data, model, tested, split.test, predicted)]
-    if job.train:
-        features = _transform(transforms, X, train)
-        sides.append(_count(data, model, features, train, _predict(model, features, job)))
-        if hasattr(model, "membership") and hasattr(model, "distances"):
-            distances = _by_class(data, model, model.distances(features), np.inf)
-            sides[1][:, INTRUDERS] = intruders(data.codes[train], distances)
-    return np.stack(sides), seconds
-
-
-@cache
-def _takes_groups(kind: type) -> bool:
-    return issubclass(kind, GridSearchCV | RandomizedSearchCV) or has_fit_parameter(kind, "groups")
-
-
-def _transform(transforms: list, X: Any, rows: np.ndarray) -> Any:
-    features = X.take(rows, axis=0)
-    for transform in transforms:
-        features = transform(features)
-    return features
-
-
-def _predict(model: Any, features: Any, job: Job) -> np.ndarray:
-    """Labels, variants x rows."""
-    if job.components:
-        return np.asarray(model.predict_each(features))
-    return np.asarray(predict(model, features)).reshape(1, -1)
-
-
-def _count(data: Dataset, model: Any, features: Any, rows: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    membership = None
-    if hasattr(model, "membership"):
-        membership = _by_class(data, model, np.asarray(model.membership(features), dtype=bool), False)
-    if predicted.shape[1] != len(rows):
-        raise ValueError(f"It returned {predicted.shape[1]} predictions for {len(rows)} rows.")
-    return tally(data.codes[rows], _codes(data, predicted), len(data.classes), membership)
-
-
-def _codes(data: Dataset, labels: np.ndarray) -> np.ndarray:
-    codes = np.searchsorted(data.classes, labels).clip(max=len(data.classes) - 1)
-    if (unknown := data.classes[codes] != labels).any():
-        raise ValueError(f"It predicted {labels[unknown].tolist()[0]!r}, which is not a class of the data.")
-    return codes
-
-
-def _by_class(data: Dataset, model: Any, values: np.ndarray, absent: Any) -> np.ndarray:
-    """Widen rows x the model's classes to all classes: a rare one may be absent from training."""
-    result = np.full((len(values), len(data.classes)), absent)
-    result[:, _codes(data, np.asarray(model.classes_))] = values
-    return result
-
-
 @contextmanager
-def _loading() -> Iterator[list]:
+def _watch_loading() -> Iterator[list]:
     """Yield a list that ends up filled if code was imported or compiled, which spoils a timing."""
     loaded: list = []
     n_modules = len(sys.modules)
@@ -175,47 +173,42 @@ def _loading() -> Iterator[list]:
     loaded += range(len(sys.modules) - n_modules)
 
 
-class _Workshop:
-    """One BLAS thread, so that sums round alike everywhere, and warnings collected rather than printed.
+_lock, _restore = threading.Lock(), ExitStack()
+_warned: dict[int, list[str]] = {}  # by thread
+
+
+@contextmanager
+def _fit_settings() -> Iterator[list[str]]:
+    """One BLAS thread, so that sums round alike everywhere, and warnings collected in the list yielded.
 
     Both settings belong to the process, while a Dask worker runs several tasks in threads.
     So the first thread in changes them and the last one out puts them back.
     """
+    with _lock:
+        if not _warned:
+            _restore.enter_context(_thread_pools(len(sys.modules)).limit(limits=1))
+            _restore.enter_context(warnings.catch_warnings(action="always"))
+            for category in (DeprecationWarning, PendingDeprecationWarning, ResourceWarning):
+                warnings.simplefilter("ignore", category)
+            show = warnings.showwarning
 
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.heard: dict[int, list[str]] = {}
-        self.settings = ExitStack()
+            def collect(message: Any, *details: Any, **more: Any) -> None:
+                if (warned := _warned.get(threading.get_ident())) is None:
+                    return show(message, *details, **more)
+                warned.append(explain(message))
 
-    @contextmanager
-    def __call__(self) -> Iterator[list[str]]:
-        with self.lock:
-            if not self.heard:
-                self.settings.enter_context(_thread_pools(len(sys.modules)).limit(limits=1))
-                self.settings.enter_context(warnings.catch_warnings(action="always"))
-                for category in (DeprecationWarning, PendingDeprecationWarning, ResourceWarning):
-                    warnings.simplefilter("ignore", category)
-                self.show, warnings.showwarning = warnings.showwarning, self._hear
-            heard = self.heard[threading.get_ident()] = []
-        try:
-            yield heard
-        finally:
-            with self.lock:
-                del self.heard[threading.get_ident()]
-                if not self.heard:
-                    self.settings.close()
-
-    def _hear(self, message: Any, *details: Any, **more: Any) -> None:
-        if (heard := self.heard.get(threading.get_ident())) is None:
-            self.show(message, *details, **more)
-        else:
-            heard.append(explain(message))
+            warnings.showwarning = collect
+        warned = _warned[threading.get_ident()] = []
+    try:
+        yield warned
+    finally:
+        with _lock:
+            del _warned[threading.get_ident()]
+            if not _warned:
+                _restore.close()
 
 
 @cache
 def _thread_pools(n_modules: int) -> ThreadpoolController:
     """Finding the pools is slow, and only an import can add one."""
     return ThreadpoolController()
-
-
-_workshop = _Workshop()

@@ -10,11 +10,10 @@ import numpy as np
 
 from .. import progress
 from .backends import Task, interruptible, locally, on_cluster
-from .cache import Cache
+from .cache import Cache, parameters_key
 from .datasets import Dataset
-from .estimators import detach_row_wise
-from .fingerprint import fingerprint
-from .fitting import Job, Outcome, preprocess
+from .estimators import Job, detach_row_wise, picks_columns
+from .fitting import Outcome, preprocess
 from .splits import Split
 
 TASK_SECONDS = 0.2  # long enough to hide the cost of sending a task, short enough to share work evenly
@@ -22,13 +21,13 @@ TASK_SECONDS = 0.2  # long enough to hide the cost of sending a task, short enou
 
 @dataclass
 class Cell:
-    """One classifier on one data set, and how far it has come."""
+    """One job on one data set, and how far it has come."""
 
-    classifier: str
+    name: str
     data: Dataset
     job: Job
     splits: list[Split]
-    key: bytes | None  # None if its results cannot be cached
+    key: str | None  # None if its results are not cached
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     failures: dict[int, str] = field(default_factory=dict)
     pace: float = float("inf")  # seconds a split, once known
@@ -54,7 +53,7 @@ def run(cells: list[Cell], cache: Cache, n_jobs: int | None, scheduler: Any) -> 
     _preprocess_once([cell for cell in cells if len(cell.outcomes) < len(cell.splits)])
     tasks = _tasks(cells)
     replies: Any = locally(tasks, n_jobs) if scheduler is None else on_cluster(tasks, scheduler)
-    with progress.task("Fitting classifiers", total - done) as advance, closing(replies):
+    with progress.task("Fitting models", total - done) as advance, closing(replies):
         for task, (outcomes, failure) in replies:
             cell, positions = task.origin
             new = dict(zip(positions, outcomes, strict=False))
@@ -70,13 +69,13 @@ def run(cells: list[Cell], cache: Cache, n_jobs: int | None, scheduler: Any) -> 
 
 
 def _preprocess_once(cells: list[Cell]) -> None:
-    """Run row-wise steps, such as AsLS, once for all splits and all classifiers that share them."""
+    """Run row-wise steps, such as AsLS, once for all splits and all models that share them."""
     done: dict[tuple, Dataset | str] = {}
     for cell in cells:
         steps, rest = detach_row_wise(cell.job.estimator)
-        if not steps or cell.job.by_name:
+        if not steps or picks_columns(cell.job.estimator):
             continue
-        key = cell.data.name, fingerprint(steps) or cell.classifier
+        key = cell.data.name, parameters_key(steps) or cell.name
         if key not in done:
             done[key] = interruptible(preprocess, cell.data, steps)
         if isinstance(result := done[key], str):

@@ -1,13 +1,16 @@
-"""Training and test rows. Every scheme draws whole groups; without a group column each row is its own."""
+"""Training and test rows. Every scheme draws whole units: a row with its copies and replicates."""
 
 import copy
 from collections.abc import Iterable, Iterator
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..classifiers.base import check_count
+from ..classifiers.folds import stratified_places, unit_strata
 from ..errors import InputError, check_choice
+from ..text import option
 from .datasets import Dataset
 
 # The options of each scheme, with their defaults.
@@ -29,8 +32,10 @@ class Split(NamedTuple):
     test: np.ndarray
     train: np.ndarray | None = None  # None is every other row, which keeps leave-one-out small
 
-    def training_rows(self, n_rows: int) -> np.ndarray:
-        return _others(self.test, n_rows) if self.train is None else self.train
+    def training_rows(self, data: Dataset) -> np.ndarray:
+        """A one-class model is fitted on the rows of its class alone."""
+        rows = np.delete(np.arange(len(data.y)), self.test) if self.train is None else self.train
+        return rows if data.target_class is None else rows[data.truth[rows] == data.target_class]
 
 
 def split_options(splits: Any, **given: Any) -> dict[str, Any]:
@@ -39,32 +44,35 @@ def split_options(splits: Any, **given: Any) -> dict[str, Any]:
         check_choice("splits", splits, SCHEMES)
     elif not hasattr(splits, "split") and not isinstance(splits, Iterable):
         raise InputError(
-            f"splits must be one of {', '.join(SCHEMES)}, a scikit-learn splitter or a list of "
+            f"{option('splits')} must be one of {', '.join(SCHEMES)}, a scikit-learn splitter or a list of "
             f"(train, test) rows; got {splits!r}."
         )
     options = dict(SCHEMES[splits]) if isinstance(splits, str) else {}
-    for option, value in given.items():
+    for name, value in given.items():
         if value is None:
             continue
-        if option not in options:
-            users = ", ".join(scheme for scheme, known in SCHEMES.items() if option in known)
-            raise InputError(f"{option} does not apply to these splits, only to {users}.")
-        least = 2 if option == "folds" else 1
-        if option == "test_size":
-            if not isinstance(value, Real) or not 0 < float(value) < 1:
-                raise InputError(f"test_size must be a fraction between 0 and 1, such as 0.3; got {value!r}.")
-        elif not isinstance(value, Integral) or int(value) < least:
-            raise InputError(f"{option} must be a whole number, at least {least}; got {value!r}.")
-        options[option] = value
+        if name not in options:
+            users = ", ".join(scheme for scheme, known in SCHEMES.items() if name in known)
+            raise InputError(f"{option(name)} does not apply to these splits, only to {users}.")
+        if name != "test_size":
+            check_count(option(name), value, least=2 if name == "folds" else 1)
+        elif not isinstance(value, Real) or not 0 < float(value) < 1:
+            raise InputError(
+                f"{option(name)} must be a fraction between 0 and 1, such as 0.3; got {value!r}."
+            )
+        options[name] = value
     return options
 
 
-def make_splits(data: Dataset, splits: Any, options: dict[str, Any], seed: int) -> list[Split]:
+def make_splits(
+    data: Dataset, splits: Any, options: dict[str, Any], seed: int, notes: list[str]
+) -> list[Split]:
     """The splits of one data set. A run with more repeats starts with the splits of one with fewer."""
     if not isinstance(splits, str):
-        return _given_splits(data, splits, seed)
+        return _given_splits(data, splits, seed, notes)
     unit = data.units
-    n_units, noun = unit.max() + 1, "rows" if data.groups is None else "groups"
+    n_units = unit.max() + 1
+    noun = "rows" if n_units == len(unit) else "groups"
     if n_units < options.get("folds", 2):
         raise InputError(
             f"{data.name} has {n_units} {noun}, too few for {options.get('folds', 2)} folds. "
@@ -79,18 +87,19 @@ def make_splits(data: Dataset, splits: Any, options: dict[str, Any], seed: int) 
     if splits == "loo":
         return [Split(0, fold, np.flatnonzero(unit == fold)) for fold in range(n_units)]
     if splits == "kennard-stone":
-        return [Split(0, 0, np.flatnonzero(~_kennard_stone(data, n_units - n_test)[unit]))]
+        return [Split(0, 0, np.flatnonzero(~np.isin(unit, _kennard_stone(data, options["test_size"]))))]
 
     rng = np.random.default_rng(seed)
-    strata = _strata(data) if splits != "holdout" else np.zeros(n_units)
+    # Amounts are stratified by their fifths.
+    classes = data.truth if data.labels else np.searchsorted(np.sort(data.y), data.y) * 5 // len(unit)
+    strata = unit_strata(classes, unit) if splits != "holdout" else np.zeros(n_units)
     result = []
     for repeat in range(options["repeats"]):
         if splits == "bootstrap":
             result.append(Split(repeat, 0, *_bootstrap(unit, rng)))
             continue
         # Units in random order within their class. Evenly spaced picks give each class its share.
-        place = np.empty(n_units, dtype=np.intp)
-        place[np.lexsort((rng.random(n_units), strata))] = np.arange(n_units)
+        place = stratified_places(strata, rng)
         if splits == "kfold":
             folds = place[unit] % options["folds"]
             result += [Split(repeat, fold, np.flatnonzero(folds == fold)) for fold in range(options["folds"])]
@@ -98,20 +107,6 @@ def make_splits(data: Dataset, splits: Any, options: dict[str, Any], seed: int) 
             tested = (place * n_test + rng.integers(n_units)) % n_units < n_test
             result.append(Split(repeat, 0, np.flatnonzero(tested[unit])))
     return result
-
-
-def _others(rows: np.ndarray, n_rows: int) -> np.ndarray:
-    kept = np.ones(n_rows, dtype=bool)
-    kept[rows] = False
-    return np.flatnonzero(kept)
-
-
-def _strata(data: Dataset) -> np.ndarray:
-    """The class of each unit, numbered from the rarest. A mixed group counts for its rarest class."""
-    rarity = np.bincount(data.codes).argsort(kind="stable").argsort()
-    strata = np.full(data.units.max() + 1, len(rarity))
-    np.minimum.at(strata, data.units, rarity[data.codes])
-    return strata
 
 
 def _bootstrap(unit: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -123,49 +118,65 @@ def _bootstrap(unit: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, 
             return np.flatnonzero(copies == 0), np.repeat(np.arange(len(unit)), copies)
 
 
-def _kennard_stone(data: Dataset, n_train: int) -> np.ndarray:
-    """Choose the two most distant units, then always the one farthest from all chosen."""
+def _kennard_stone(data: Dataset, test_size: float) -> np.ndarray:
+    """The units to train on: the two most distant, then always the one farthest from all chosen."""
     from scipy.spatial.distance import cdist
 
-    if not data.complete:
+    if data.X.dtype == object or np.isnan(data.X).any():
         raise InputError(f"Kennard-Stone needs a number in every cell of {data.name}.")
-    points = np.zeros((data.units.max() + 1, data.X.shape[1]))
-    np.add.at(points, data.units, data.X)
-    points /= np.bincount(data.units)[:, None]
+    rows = Split(0, 0, np.empty(0, int)).training_rows(data)
+    units, unit = np.unique(data.units[rows], return_inverse=True)
+    points = np.zeros((len(units), data.X.shape[1]))
+    np.add.at(points, unit, data.X[rows])
+    points /= np.bincount(unit)[:, None]
     reach = [cdist(points[i : i + 1], points[i:], "sqeuclidean").max() for i in range(len(points))]
     newest = int(np.argmax(reach))
     nearest = np.full(len(points), np.inf)
-    for _ in range(n_train):
+    for _ in range(len(units) - round(test_size * len(units))):
         np.minimum(nearest, cdist(points[newest : newest + 1], points, "sqeuclidean")[0], out=nearest)
         nearest[newest] = -1
         newest = int(nearest.argmax())
-    return nearest < 0
+    return units[nearest < 0]
 
 
-def _given_splits(data: Dataset, splits: Any, seed: int) -> list[Split]:
+def _given_splits(data: Dataset, splits: Any, seed: int, notes: list[str]) -> list[Split]:
     """A splitter's or the user's own splits. A run of them that tests every row once is one repeat."""
-    if hasattr(splits, "split"):
-        if getattr(splits, "random_state", 0) is None:
-            splits = copy.copy(splits)
-            splits.random_state = seed % 2**32
-        splits = copy.deepcopy(splits).split(data.X, data.y, data.groups)
-    rows = np.arange(len(data.y))
+    rows, unit = np.arange(len(data.y)), data.units
     try:
+        if hasattr(splits, "split"):
+            splits = copy.deepcopy(splits)
+            if getattr(splits, "random_state", 0) is None:
+                splits.random_state = seed % 2**32
+            splits = splits.split(data.X, data.y, data.groups)
         pairs = [(rows[np.asarray(test)], rows[np.asarray(train)]) for train, test in splits]
     except (IndexError, TypeError, ValueError) as error:
         raise InputError(f"The splits do not give (train, test) rows of {data.name}: {error}") from error
+    group = rows if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
+    trimmed = 0
+    for at, (test, train) in enumerate(pairs):
+        if (both := _among(group, train, test)).any():
+            raise InputError(
+                f"Split {at + 1} of {data.name} has row {train[both][0]}{'' if group is rows else ' or its group'} "
+                f"on both sides. Use splits that keep them apart, such as one of {', '.join(SCHEMES)}."
+            )
+        if (copies := _among(unit, train, test)).any():
+            pairs[at], trimmed = (test, train[~copies]), trimmed + 1
     if not pairs or not all(test.size and train.size for test, train in pairs):
         raise InputError(f"Each split of {data.name} needs training rows and test rows.")
-    if data.groups is not None and any(np.isin(data.units[a], data.units[b]).any() for a, b in pairs):
-        raise InputError(
-            f"The splits put a group of {data.name} on both sides. "
-            f"Use a splitter for groups, or one of {', '.join(SCHEMES)}."
+    if trimmed:
+        notes.append(
+            f"{data.name}: {trimmed:,} of the splits were trained without the repeats of their test rows."
         )
     return [
         Split(repeat, fold, *pair)
         for repeat, folds in enumerate(_partitions(pairs, len(rows)))
         for fold, pair in enumerate(folds)
     ]
+
+
+def _among(sets: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Which of the rows are in one set with any of the others."""
+    return np.bincount(sets[others], minlength=len(sets))[sets[rows]] > 0
 
 
 def _partitions(pairs: list[tuple[np.ndarray, np.ndarray]], n_rows: int) -> Iterator[list]:

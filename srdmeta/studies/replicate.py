@@ -61,7 +61,7 @@ def stored(study: Study) -> Computed | None:
 
 def compute(study: Study, recipe: Replication, supplied: Path | None, n_jobs: int | None) -> Computed:
     from ..evaluation import evaluate
-    from ..evaluation.fingerprint import versions
+    from ..evaluation.cache import versions
     from ..evaluation.metrics import check_metrics
 
     for run in recipe.run:  # before the long work
