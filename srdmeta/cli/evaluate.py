@@ -1,7 +1,7 @@
-"""`srdmeta evaluate`: data sets in, a table for `srdmeta rank` out."""
+"""`srdmeta evaluate`: data sets in; a verdict, and a table for `srdmeta rank`, out."""
 
-import io
-import shlex
+import os
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,71 +9,71 @@ import typer
 
 from .. import progress
 from ..errors import InputError
-from ..files import refuse_to_overwrite, staged
 from ..text import printable
+from .flags import as_flag, quoted
+from .outputs import check_outputs, write_acceptance, write_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ..evaluation import Evaluation
-
-_SEPARATORS = {".csv": ",", ".tsv": "\t", ".xlsx": None}
+    from ..scores import Scores
 
 
 def _option(flags: str, metavar: str | None, text: str) -> Any:
     return typer.Option(*flags.split(), help=text, metavar=metavar, show_default=False)
 
 
+_DATA = "Files with one sample a row. Default: scikit-learn's iris, wine, breast_cancer and digits."
+_METRICS = (
+    "accuracy (default), error, non_error_rate, sensitivity, specificity, mcc, f1, auc, model_sensitivity, "
+    "model_specificity, efficiency; rmse, mae, r2, bias, rpd; time. With train_ in front, on the training rows."
+)
+_PREPROCESS = (
+    "Steps in order, such as snv,deriv1:15, of: asls, snv, msc, smooth, deriv1, deriv2, unit-length, "
+    "autoscale; or none. Repeat it to compare chains."
+)
+_REPLICATES = "N rows in a row are one sample; or found, for those that the data suggest; or none."
+_SPLITS = "kfold (default), loo, bootstrap, holdout, stratified, kennard-stone."
+
+
 def evaluate(
-    data: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[DATA]...",
-            help="Files with one sample a row. Default: scikit-learn's iris, wine, breast_cancer and digits.",
-            show_default=False,
-        ),
-    ] = None,
+    data: Annotated[list[str] | None, typer.Argument(metavar="[DATA]...", help=_DATA)] = None,
     out: Annotated[Path | None, _option("-o --out", "TABLE", "Write the table: .csv, .tsv or .xlsx.")] = None,
-    summary: Annotated[
-        Path | None, _option("--summary", "FILE", "Also write the mean, sd and cv of every metric.")
-    ] = None,
+    summary: Annotated[Path | None, _option("--summary", "FILE", "Write each metric's mean, sd, cv.")] = None,
+    predictions: Annotated[Path | None, _option("--predictions", "FILE", "Write every prediction.")] = None,
+    plot: Annotated[Path | None, _option("--plot", "FIGURE", "Draw one-class acceptance plots.")] = None,
+    overwrite: Annotated[bool, _option("--overwrite", None, "Replace files of any kind.")] = False,
+    confusion: Annotated[bool, _option("--confusion", None, "Print the confusion matrices.")] = False,
     classifiers: Annotated[
-        list[str] | None, _option("-c --classifiers", "NAMES", "Such as LDA,kNN,SIMCA, or all.")
+        list[str] | None, _option("-c --classifiers", "NAMES", "Such as LDA,kNN,SIMCA or PLS,ridge; or all.")
     ] = None,
-    metric: Annotated[
-        list[str] | None,
-        _option(
-            "-m --metric",
-            "NAMES",
-            "accuracy (default), error, non_error_rate, sensitivity, specificity, model_sensitivity, "
-            "model_specificity, efficiency, time. With train_ in front, on the training rows.",
-        ),
-    ] = None,
-    target: Annotated[str | None, _option("--target", "COLUMN", "The classes.")] = None,
+    metric: Annotated[list[str] | None, _option("-m --metric", "NAMES", _METRICS)] = None,
+    target: Annotated[str | None, _option("--target", "COLUMN", "The classes or amounts to predict.")] = None,
+    target_class: Annotated[str | None, _option("--target-class", "NAME", "Model this class alone.")] = None,
+    task: Annotated[str | None, _option("--task", "TASK", "classification or calibration.")] = None,
     group: Annotated[
         str | None, _option("--group", "COLUMN", "Rows that share its value stay on one side of a split.")
     ] = None,
+    replicates: Annotated[str | None, _option("--replicates", "HOW", _REPLICATES)] = None,
     ignore: Annotated[list[str] | None, _option("--ignore", "COLUMN", "Leave it out. Repeatable.")] = None,
     keep: Annotated[
         list[str] | None, _option("--keep", "COLUMN", "A feature, whatever it looks like. Repeatable.")
     ] = None,
     sheet: Annotated[str | None, _option("--sheet", "SHEET", "Which sheet: name or number.")] = None,
-    splits: Annotated[
-        str,
-        _option("--splits", "SCHEME", "kfold (default), loo, bootstrap, holdout, stratified, kennard-stone."),
-    ] = "kfold",
+    encoding: Annotated[str | None, _option("--encoding", "NAME", "Of text files, such as cp1252.")] = None,
+    decimal: Annotated[str | None, _option("--decimal", "MARK", "A point or a comma.")] = None,
+    splits: Annotated[str, _option("--splits", "SCHEME", _SPLITS)] = "kfold",
     folds: Annotated[int | None, _option("--folds", "N", "Default: 5.")] = None,
     repeats: Annotated[int | None, _option("--repeats", "N", "Default: 5 for kfold, otherwise 100.")] = None,
     test_size: Annotated[float | None, _option("--test-size", "SHARE", "Default: 0.3.")] = None,
-    preprocess: Annotated[
-        list[str] | None, _option("--preprocess", "STEPS", "In order, of: asls, snv, unit-length, autoscale.")
-    ] = None,
+    preprocess: Annotated[list[str] | None, _option("--preprocess", "STEPS", _PREPROCESS)] = None,
     no_scale: Annotated[
-        bool, _option("--no-scale", None, "Do not autoscale for the classifiers that depend on units.")
+        bool, _option("--no-scale", None, "Do not autoscale for the models that depend on units.")
     ] = False,
     tune: Annotated[str | None, _option("--tune", "HOW", "Grid search by inner cv or bootstrap.")] = None,
     components: Annotated[
-        int | None, _option("--components", "N", "Score PLS-DA with each of 1 to N components.")
+        int | None, _option("--components", "N", "Score PLS-DA, PCA-LDA, PLS and PCR with 1 to N components.")
     ] = None,
     seed: Annotated[int, _option("--seed", "N", "Default: 0.")] = 0,
     jobs: Annotated[int | None, _option("-j --jobs", "N", "Processes. Default: all cores.")] = None,
@@ -81,109 +81,120 @@ def evaluate(
     cache: Annotated[Path | None, _option("--cache", "DIR", "Where to keep finished work.")] = None,
     no_cache: Annotated[bool, _option("--no-cache", None, "Neither reuse nor keep finished work.")] = False,
 ) -> None:
-    """Run classifiers on data sets, and write a table for `srdmeta rank`."""
-    sources = [str(Path(path).expanduser()) if path.startswith("~") else path for path in data or ()]
-    outputs = [path and path.expanduser() for path in (out, summary)]
-    _check_outputs([path for path in outputs if path], sources)
+    """Run classifiers, class models or regressors on data sets, and say which is best."""
+    sources = [os.path.expanduser(path) for path in data or ()]
+    wanted = {"--out": out, "--summary": summary, "--predictions": predictions, "--plot": plot}
+    outputs = {flag: Path(os.path.expanduser(path)) for flag, path in wanted.items() if path}
+    if plot and target_class is None:
+        raise InputError("--plot draws acceptance plots, so it needs --target-class.")
+    check_outputs(outputs, sources, overwrite)  # first, so that hours of work do not end in a refusal
 
-    from ..classifiers import REGISTRY
-    from ..evaluation import METRICS
     from ..evaluation import evaluate as run
-    from ..evaluation.metrics import check_metrics
 
-    names = _words(classifiers)
-    metrics = check_metrics(_words(metric)) if metric else None
     try:
         result = run(
             sources or None,
-            list(REGISTRY) if names == ["all"] else names or None,
+            _words(classifiers) or None,
             splits=splits,
             folds=folds,
             repeats=repeats,
             test_size=test_size,
             target=target,
+            target_class=target_class,
+            task=task,
             group=group,
+            replicates=int(replicates) if replicates and replicates.isdecimal() else replicates,
             ignore=ignore or (),
             keep=keep or (),
             sheet=sheet,
-            preprocess=_words(preprocess),
+            encoding=encoding,
+            decimal=decimal,
+            preprocess=[[chain] for chain in preprocess or ()],
             scale=not no_scale,
             tune=tune,
             components=components,
-            train=any(METRICS[name].train for name in metrics or ()),
+            metric=_words(metric) or None,
             rng=seed,
             n_jobs=jobs,
             scheduler=scheduler,
-            cache=not no_cache and (cache.expanduser() if cache else True),
+            cache=not no_cache and (cache or True),
         )
     except KeyboardInterrupt:
         progress.say("Stopped." if no_cache else "Stopped. The same command resumes from here.")
         raise
-    table = result.table(metrics)
     for note in result.notes + result.failure_notes():
         progress.say(f"Note: {note}")
-    if table.isna().all(axis=None):
-        raise InputError("No classifier gave a result, so there is no table.")
-    # Files first: a closed pipe must not cost them.
-    if outputs[0]:
-        _write(table, outputs[0], sources)
-    if outputs[1]:
-        _write(result.summary.set_index("dataset"), outputs[1], sources)
-    _show(result, metrics)
-    progress.say(_next_step(table, outputs[0]))
+    if result.table().isna().all(axis=None):
+        raise InputError("No model gave a result, so there is no table.")
+    check_outputs(outputs, sources, overwrite)
+    _report(result, outputs, confusion)
 
 
 def _words(values: list[str] | None) -> list[str]:
     return [word.strip() for value in values or () for word in value.split(",") if word.strip()]
 
 
-def _check_outputs(outputs: list[Path], sources: list[str]) -> None:
-    """Before the work, so that hours of it do not end in a refusal."""
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("--out and --summary name the same file.")
-    refuse_to_overwrite(outputs, sources)
-    for path in outputs:
-        if path.suffix.lower() not in _SEPARATORS:
-            raise InputError(f"{path} must end in one of {', '.join(_SEPARATORS)}.")
-        with staged(path.parent):
-            pass
-
-
-def _write(frame: "pd.DataFrame", path: Path, sources: list[str]) -> None:
-    with staged(path.parent, sources) as scratch:
-        if separator := _SEPARATORS[path.suffix.lower()]:
-            frame.to_csv(scratch / path.name, sep=separator)
+def _report(result: "Evaluation", outputs: dict[str, Path], confusion: bool) -> None:
+    table, scores = result.table(), None
+    try:
+        scores = result.to_scores()
+        verdict = _verdict(scores)
+    except InputError as error:
+        scores, verdict = None, f"No verdict. {error}"
+    # The means alone would lose splits, factors, and which rows are one data set.
+    long = scores is not None and (scores.rows == "splits" or scores.factors is not None)
+    long = long or (scores is not None and scores.rows == "datasets" and len(table) > len(result.classes))
+    for flag, path in outputs.items():  # before the printing: a closed pipe must not cost the files
+        if flag == "--plot":
+            write_acceptance(result, path)
+        elif flag == "--out":
+            write_frame(result.to_lines() if long else table.reset_index(), path)
         else:
-            book = io.BytesIO()
-            options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
-            frame.to_excel(book, engine="xlsxwriter", engine_kwargs={"options": options})
-            (scratch / path.name).write_bytes(book.getvalue())
+            write_frame(result.summary if flag == "--summary" else result.predictions, path)
+    _show_means(table, result.table(statistic="sd"), result.settings["task"])
+    for model, dataset in result.summary[["classifier", "dataset"]].drop_duplicates().to_numpy() if confusion else ():
+        print(printable(f"\n{model} on {dataset}, rows in a repeat:"))
+        print(printable(result.confusion(model, dataset).round(1).to_string()))
+    print(f"\n{printable(textwrap.fill(verdict, 100))}")
+    for path in outputs.values():
+        progress.say(f"Wrote {path}.")
+    if scores is not None:
+        advice = "Add -o TABLE.csv to write the table for srdmeta rank."
+        progress.say(_rank_command(scores, table, outputs["--out"], long) if "--out" in outputs else advice)
 
 
-def _show(result: "Evaluation", metrics: list[str] | None) -> None:
+def _verdict(scores: "Scores") -> str:
+    from ..analysis.compare import compare
+
+    if len(scores.methods) < 2:
+        raise InputError("It takes two models.")
+    return compare(scores).verdict
+
+
+def _show_means(means: "pd.DataFrame", sds: "pd.DataFrame", task: str) -> None:
     """Mean (sd) in each cell, with the longer side of the table running down."""
-    means, sds = result.table(metrics), result.table(metrics, statistic="sd")
-    cells = means.map("{:.4f}".format) + sds.map(lambda sd: f" ({sd:.3f})" if sd >= 0 else "")
+    mean, sd = ("{:#.4g}", " ({:.2g})") if task == "calibration" else ("{:.4f}", " ({:.3f})")
+    cells = means.map(mean.format) + sds.map(lambda value: sd.format(value) if value >= 0 else "").to_numpy()
     cells = cells.where(means.notna(), "-").rename(index=printable, columns=printable).rename_axis(None)
-    spread = "mean (sd over repeats)" if sds.notna().any(axis=None) else "one repeat"
-    print(f"{means.index.name}: {spread}")
+    print(f"{means.index.name}: {'mean (sd over repeats)' if sds.notna().any(axis=None) else 'one repeat'}")
     print((cells.T if cells.shape[1] > len(cells) else cells).to_string())
 
 
-def _next_step(table: "pd.DataFrame", path: Path | None) -> str:
-    """The exact command that ranks the table the right way up."""
-    if path is None:
-        return "Add -o TABLE.csv to write the table for srdmeta rank."
-    if len(table) < 3 or table.shape[1] < 2:
-        return f"Wrote {path}. Ranking needs at least two classifiers, and three data sets or metrics."
-    words = ["srdmeta", "rank", str(path)]
-    higher = table.attrs["higher_is_better"]
-    if isinstance(higher, dict):
-        words += [word for row, up in higher.items() if not up for word in ("--lower-in", row)]
-    elif not higher:
-        words.append("--lower-is-better")
+def _rank_command(scores: "Scores", table: "pd.DataFrame", path: Path, long: bool) -> str:
+    """It states all that is known, since a file or a data set may be called `time` or `2020`."""
+    options: dict[str, Any] = {}
+    higher = scores.higher_is_better
+    if higher.all() or not higher.any():
+        options["higher_is_better"] = bool(higher[0])
+    else:
+        labels = scores.row_labels if scores.metric is None else scores.metric
+        options["lower_in"] = list(labels[~higher].unique())
+    if scores.rows == "merits":
+        options["rows"] = "merits"
     if table.isna().any(axis=None):
-        ways = {"drop-methods": table.dropna(axis=1), "drop-rows": table.dropna()}
-        sizes = {way: left.size for way, left in ways.items() if len(left) >= 3 and left.shape[1] >= 2}
-        words += ["--missing", max(sizes, key=lambda way: sizes[way], default="worst")]
-    return f"Wrote {path}. Rank it with:\n  {shlex.join(words)}"
+        options["missing"] = scores.missing or "drop-methods"
+    if scores.factors is not None:
+        options["factors"] = True
+    name = os.path.join(".", path) if str(path).startswith("-") else path
+    flags = [as_flag(*each) for each in options.items()]
+    return f"Rank it with:\n  {' '.join(['srdmeta rank', quoted(name), *flags])}"

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .. import __version__, progress
-from ..classifiers.base import check_count
+from ..classifiers.parameters import check_count
 from ..errors import InputError, check_choice
 from ..text import listing, option
 from .cache import Cache, data_key, parameters_key

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..classifiers.base import check_count
+from ..classifiers.parameters import check_count
 from ..classifiers.folds import stratified_places, unit_strata
 from ..errors import InputError, check_choice
 from ..text import option
