@@ -1,10 +1,15 @@
 import importlib
 import os
+import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.pipeline import make_pipeline
@@ -80,6 +85,21 @@ def test_workers_run_the_code_that_was_reloaded(wine, tmp_path, monkeypatch):
 def test_a_dying_worker_ends_in_a_message(wine):
     with pytest.raises(InputError, match="A worker died"):
         run(wine, fatal(None), n_jobs=2)
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = "import srdmeta; srdmeta.evaluate('iris', 'LDA', n_jobs=2, cache=False); print(flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", script], stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as parent:
+        parent.stdout.readline()
+        children = psutil.Process(parent.pid).children(recursive=True)
+        parent.kill()
+    assert len(children) >= 2
+    deadline = time.monotonic() + 30
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            while child.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
 
 
 def test_a_cluster_gives_the_same_results_even_when_it_loses_a_worker(wine, tmp_path):

@@ -1,7 +1,7 @@
+import os
 import sqlite3
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,56 +10,7 @@ import pytest
 from sklearn.svm import SVC
 
 from srdmeta.evaluation import backends, evaluate
-from srdmeta.evaluation.cache import Cache
-from srdmeta.evaluation.fingerprint import fingerprint
-
-OWN = """
-import functools
-import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
-
-SHIFT = 1
-
-@functools.cache
-def helper(n):
-    return [n * 2 for _ in {"a", "b", "c"}]
-
-class Base(ClassifierMixin, BaseEstimator):
-    power = 3
-
-    @property
-    def size(self):
-        return 4
-
-    @staticmethod
-    def tool(k=5):
-        return helper(k)
-
-class Own(Base):
-    def __init__(self, depth=6):
-        super().__init__()
-        self.depth = depth
-
-    def fit(self, X, y, sample_weight=None):
-        self.shift_ = SHIFT + np.min(X)
-        return self
-
-    def predict(self, X):
-        return X
-
-def scaled(by):
-    return lambda X: X * by
-
-model = make_pipeline(FunctionTransformer(scaled(7)), Own())
-"""
-
-
-def key_of(source):
-    names = {"__name__": "__main__"}
-    exec(source, names)
-    return fingerprint(names["model"])
+from srdmeta.evaluation.cache import FILE, Cache
 
 
 @pytest.fixture
@@ -70,28 +21,20 @@ def fits(monkeypatch):
     return fitted
 
 
+def test_another_process_finds_the_results(fits):
+    call = "evaluate('iris', ['LDA', 'kNN'], preprocess='snv', tune='cv', folds=2, repeats=1)"
+    subprocess.run([sys.executable, "-c", f"from srdmeta import evaluate; {call}"], check=True)
+    evaluate("iris", ["LDA", "kNN"], preprocess="snv", tune="cv", folds=2, repeats=1)
+    assert not fits
+
+
 @pytest.mark.parametrize(
-    "edit",
-    [
-        ("T = 1", "T = 0"),
-        ("n * 2", "n * 0"),
-        ("r = 3", "r = 0"),
-        ("n 4", "n 0"),
-        ("k=5", "k=0"),
-        ("h=6", "h=0"),
-        ("d(7)", "d(0)"),
-        ("np.min", "np.max"),
-        ("X * by", "X + by"),
-    ],
+    ("model", "options"),
+    [("SIMCA", {}), ("URM", {"target_class": 1}), ("PLS", {"task": "calibration", "components": 2})],
 )
-def test_any_edit_of_the_users_code_changes_the_key(edit):
-    assert key_of(OWN.replace(*edit)) not in (key_of(OWN), None)
-
-
-def test_the_key_is_the_same_in_another_process():
-    script = f"{OWN}\nfrom srdmeta.evaluation.fingerprint import fingerprint\nprint(fingerprint(model).hex())"
-    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert printed.stdout.strip() == key_of(OWN).hex()
+def test_kept_predictions_give_the_same_scores(wine, fits, model, options):
+    first, second = (evaluate(wine, model, folds=2, repeats=1, train=True, n_jobs=1, **options) for _ in "12")
+    assert len(fits) == 2 and first.scores.equals(second.scores)
 
 
 def test_a_second_run_fits_only_what_is_new(wine, fits):
@@ -108,7 +51,8 @@ def test_nothing_stale_is_reused(wine, fits):
     edited[90, 6] += 1e-9
     base = {"datasets": wine, "classifiers": SVC(), "splits": [(np.arange(0, 178, 2), np.arange(1, 178, 2))]}
     changes = [{}, {"datasets": (edited, y)}, {"datasets": (X, relabelled)}, {"classifiers": SVC(C=2)}]
-    changes += [{"rng": 1}, {"preprocess": "autoscale"}, {"train": True}]
+    base["cache_key"] = "first"
+    changes += [{"cache_key": "second"}, {"rng": 1}, {"preprocess": "autoscale"}, {"train": True}]
     changes += [{"splits": [(np.arange(2, 178, 2), np.arange(1, 178, 2))]}]
     for number, change in enumerate(changes, 1):
         evaluate(**base | change)
@@ -129,22 +73,40 @@ def test_an_interrupted_run_resumes(wine, fits, monkeypatch):
     assert len(fits) == 25 and table.equals(evaluate(wine, "LDA", n_jobs=1, cache=False).table())
 
 
-LOCK = threading.Lock()
+class Swayed(SVC):
+    def predict(self, X):
+        return np.full(len(X), int(os.environ["ANSWER"]))
 
 
-class Locking(SVC):
-    def fit(self, X, y):
-        with LOCK:
-            return super().fit(X, y)
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_own_estimators_run_afresh(wine, monkeypatch, n_jobs):
+    for answer, rows in enumerate([59, 71]):
+        monkeypatch.setenv("ANSWER", str(answer))
+        table = evaluate(wine, Swayed(), repeats=1, n_jobs=n_jobs).table("accuracy")
+        assert table.iloc[0, 0] == pytest.approx(rows / 178)
 
 
-def test_what_cannot_be_described_is_not_kept(wine, fits):
-    for _ in range(2):
-        result = evaluate(wine, Locking(), splits="kennard-stone")
-    assert len(fits) == 2 and "not kept" in result.notes[0]
+@pytest.mark.parametrize("damage", ["no database", "cut short", "other table", "wrong value", "bad text"])
+def test_a_damaged_cache_is_rebuilt(wine, tmp_path, fits, damage):
+    def run():
+        return evaluate(wine, "LDA", cache=tmp_path, n_jobs=1).table()
+
+    expected, file = run(), tmp_path / FILE
+    changes = {
+        "other table": "DROP TABLE outcomes; CREATE TABLE outcomes (a)",
+        "wrong value": "UPDATE outcomes SET predicted = zeroblob(length(predicted))",
+        "bad text": "UPDATE outcomes SET warning = CAST(x'ff' AS TEXT)",
+    }
+    if damage in changes:
+        store = sqlite3.connect(file)
+        store.executescript(changes[damage])
+        store.close()
+    else:
+        file.write_bytes(file.read_bytes()[:9000] if damage == "cut short" else b"Not a database. " * 100)
+    assert run().equals(expected) and run().equals(expected) and len(fits) == 50
 
 
-@pytest.mark.parametrize("fault", ["not a folder", "damaged", "full"])
+@pytest.mark.parametrize("fault", ["not a folder", "full"])
 def test_a_broken_cache_costs_only_a_note(wine, tmp_path, monkeypatch, fault):
     def cramped(folder):
         store = connect(folder)
@@ -154,9 +116,6 @@ def test_a_broken_cache_costs_only_a_note(wine, tmp_path, monkeypatch, fault):
     folder, connect = tmp_path / "kept", Cache._connect
     if fault == "not a folder":
         folder.write_text("")
-    elif fault == "damaged":
-        folder.mkdir()
-        (folder / "evaluations-v1.sqlite").write_text("Not a database. " * 100)
     else:
         monkeypatch.setattr(Cache, "_connect", staticmethod(cramped))
     result = evaluate(wine, "LDA", repeats=20, cache=folder, n_jobs=1)
@@ -168,6 +127,6 @@ def test_runs_at_once_share_a_cache(wine, tmp_path):
     with ThreadPoolExecutor(3) as pool:
         results = list(pool.map(lambda _: evaluate(wine, ["LDA", "NMC"], cache=tmp_path, n_jobs=1), range(3)))
     assert all(result.table().equals(results[0].table()) and not result.notes for result in results)
-    store = sqlite3.connect(tmp_path / "evaluations-v1.sqlite")
+    store = sqlite3.connect(tmp_path / FILE)
     assert store.execute("SELECT count(*) FROM outcomes").fetchone() == (50,)
     store.close()

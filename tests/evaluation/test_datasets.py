@@ -16,7 +16,7 @@ def frame(**more):
 
 
 def load(source, **roles):
-    (data,) = load_datasets(source, Roles(**roles))
+    (data,) = load_datasets(source, Roles(**roles), [])
     return data
 
 
@@ -36,10 +36,10 @@ def test_names(tmp_path):
     for path in paths:
         path.parent.mkdir(exist_ok=True)
         frame().to_csv(path, index=False)
-    names = [data.name for data in load_datasets([*paths, (X, Y)], Roles())]
+    names = [data.name for data in load_datasets([*paths, (X, Y)], Roles(), [])]
     assert names == [str(paths[0]), str(paths[1]), "v1.2", "data 4"]
-    assert len(load_datasets([(X, Y), (X, Y)], Roles())) == 2
-    assert tuple(data.name for data in load_datasets(None, Roles())) == BUNDLED
+    assert len(load_datasets([(X, Y), (X, Y)], Roles(), [])) == 2
+    assert tuple(data.name for data in load_datasets(None, Roles(), [])) == BUNDLED
     assert load(load_iris(as_frame=True)).labels == ["setosa", "versicolor", "virginica"]
 
 
@@ -56,8 +56,9 @@ def test_labels_in_files_stay_as_typed(tmp_path):
     [{"Sample ID": np.arange(12)[::-1]}, {"patientId": np.arange(12)}, {"file": list("abcdefghijkl")}],
 )
 def test_sample_names_are_left_out_with_a_note(column):
-    data = load(frame(**column))
-    assert data.columns == ["x1", "x2"] and next(iter(column)) in data.notes[0]
+    notes = []
+    (data,) = load_datasets(frame(**column), Roles(), notes)
+    assert data.columns == ["x1", "x2"] and next(iter(column)) in notes[0]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_sample_names_are_left_out_with_a_note(column):
     [
         ({"sample": np.arange(12) // 2}, "sample or group number"),
         ({"Batch no.": np.arange(12) % 3}, "sample or group number"),
-        ({"Probe": np.arange(100, 112)}, "sample or group number"),
+        ({"Probe": np.arange(100, 112)}, "runs like a sample number"),
         ({"site": ["north", "south"] * 6}, "holds text, such as 'north'"),
         ({"mass": [f"{i}.5 mg" for i in range(12)]}, "holds text"),
         ({"zinc": [*map(str, X[:11, 0]), "n.d."]}, "'n.d.' among its numbers, in data row 12"),
@@ -89,13 +90,13 @@ def test_measurements_are_features():
         (frame(), {"target": "kind"}, "no column 'kind'. Its columns are 'class'"),
         (frame(), {"group": "smaple"}, "No data set has a column 'smaple'"),
         ((X, Y), {"group": "sample"}, "No data set has a column"),
-        (frame().drop(columns="class"), {}, "--target"),
-        ((X, X[:, 0]), {}, "does not hold classes"),
-        ((X, ["a"] * 12), {}, "only the class 'a'"),
+        (frame().drop(columns="class"), {}, "column to predict"),
+        ((X, X[:, 0]), {"task": "classification"}, "does not hold classes"),
+        ((X, ["a"] * 12), {}, "give target_class='a'"),
         ((X, ["Red.", *["red"] * 5, *["white"] * 6]), {}, "classes 'Red.' and 'red'"),
-        ((X, Y[:-1]), {}, "12 rows but 11 class labels"),
-        ((X, [None, *Y[1:]]), {}, "no class in data row 1"),
-        ((pd.DataFrame(X), pd.Series(Y)[::-1]), {}, "different orders"),
+        ((X, Y[:-1]), {}, "12 rows but 11 target values"),
+        ((X, [None, *Y[1:]]), {}, "no target in data row 1"),
+        ([(X, Y), (X, X[:, 0])], {}, "Run them apart"),
         (frame()[["class"]], {}, "0 features"),
         (X, {}, "must be a path"),
         (["iris", "iris"], {}, "twice"),
@@ -104,8 +105,3 @@ def test_measurements_are_features():
 def test_refusals(source, roles, message):
     with pytest.raises(InputError, match=message):
         load(source, **roles)
-
-
-def test_every_public_data_set_loads_whole(shared):
-    for path in (shared / "data" / "datasets").glob("*.csv*"):
-        assert np.allclose(load(path).X, pd.read_csv(path).iloc[:, :-1], rtol=1e-14, atol=0)

@@ -8,8 +8,8 @@ from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as LDA
 from sklearn.dummy import DummyClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import balanced_accuracy_score, recall_score
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, confusion_matrix, recall_score
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
@@ -48,12 +48,31 @@ def test_each_split_scores_as_in_scikit_learn(wine, estimator, classes, constant
     X, y = wine[0][:, :4].copy(), np.array(["b", "a", "c"])[wine[1] % classes]
     if constant:
         X[:, 3] = 0.1
-    scoring = ["accuracy", "balanced_accuracy"]
+    scoring = ["accuracy", "balanced_accuracy", "matthews_corrcoef", "f1_macro"]
     expected = cross_validate(estimator, X, y, cv=HOLDOUT, scoring=scoring, return_train_score=True)
     scores = evaluate((X, y), estimator, splits=HOLDOUT, train=True, n_jobs=1).scores
     assert scores["accuracy"].tolist() == pytest.approx(expected["test_accuracy"])
     assert scores["non_error_rate"].tolist() == pytest.approx(expected["test_balanced_accuracy"])
+    assert scores["mcc"].tolist() == pytest.approx(expected["test_matthews_corrcoef"])
+    assert scores["f1"].tolist() == pytest.approx(expected["test_f1_macro"])
     assert scores["train_error"].tolist() == pytest.approx(1 - expected["train_accuracy"])
+
+
+@pytest.mark.parametrize(("estimator", "classes"), [(LDA(), 3), (make("kNN"), 3), (SVC(), 2)])
+def test_auc_is_that_of_scikit_learn(wine, estimator, classes):
+    X, y = wine[0][:, :2], wine[1] % classes
+    expected = cross_validate(estimator, X, y, cv=FOLDS, scoring="roc_auc_ovr" if classes > 2 else "roc_auc")
+    scores = evaluate((X, y), estimator, splits=FOLDS, n_jobs=1).scores
+    assert scores["auc"].tolist() == pytest.approx(expected["test_score"])
+
+
+def test_a_precomputed_kernel_is_cut_both_ways(wine):
+    X = StandardScaler().fit_transform(wine[0][:, :3])
+    kernel = evaluate((X @ X.T, wine[1]), SVC(kernel="precomputed"), repeats=1, train=True, n_jobs=1)
+    linear = evaluate((X, wine[1]), SVC(kernel="linear"), repeats=1, train=True, n_jobs=1)
+    assert kernel.table(["accuracy", "train_accuracy"]).equals(linear.table(["accuracy", "train_accuracy"]))
+    with pytest.raises(InputError, match="rows x rows"):
+        evaluate(wine, SVC(kernel="precomputed"))
 
 
 def test_leave_one_out_pools_its_predictions(wine):
@@ -65,6 +84,8 @@ def test_leave_one_out_pools_its_predictions(wine):
     for label in range(3):
         assert column[f"sensitivity {label}"] == pytest.approx(recall_score(y == label, predicted == label))
         assert column[f"specificity {label}"] == pytest.approx(recall_score(y != label, predicted != label))
+    assert result.predictions["predicted"].tolist() == predicted.astype(str).tolist()
+    assert np.array_equal(result.confusion(), confusion_matrix(y, predicted))
     assert (len(result.scores), len(result.pooled)) == (len(y), 1)
 
 
@@ -174,9 +195,14 @@ def test_own_pipelines_keep_labels_column_names_text_and_gaps(wine):
     assert not hasattr(model[-1], "classes_")
 
 
+class Line(LDA):
+    def predict(self, X):
+        return X[:, 0]
+
+
 def test_a_failure_empties_its_cell_only(wine):
     X, y = wine[0], np.where(np.arange(178) < 2, 3, wine[1])
-    given = {"LDA": "LDA", "SIMCA": "SIMCA", "line": LinearRegression()}
+    given = {"LDA": "LDA", "SIMCA": "SIMCA", "line": Line()}
     result = evaluate({"rare": (X, y), "wine": wine}, given, repeats=1, n_jobs=1)
     assert result.table("accuracy").isna().to_numpy().tolist() == [[False, True, True], [False, False, True]]
     assert "Class 3 has" in result.failures["reason"][0]
@@ -203,6 +229,8 @@ def test_estimators_of_one_class_get_different_names(wine):
         ([], {}, "No classifier"),
         ([SVC()], {"tune": "cv"}, "no grid for SVC"),
         ("LDA", {"components": 3}, "needs PLS-DA"),
+        (["LDA", SVC(kernel="precomputed")], {}, "no other models"),
+        ("LDA", {"metric": "rmse"}, "must be one of accuracy"),
         ("LDA", {"n_jobs": 0}, "n_jobs"),
         ("LDA", {"rng": -1}, "rng"),
     ],

@@ -12,8 +12,12 @@ X = np.random.default_rng(0).normal(size=(len(Y), 3))
 GROUPS = np.arange(len(Y)) // 3
 
 
+def dataset(groups=None):
+    return Dataset("d", X, Y, np.arange(len(Y)) if groups is None else groups, ["a", "b", "c"], groups)
+
+
 def made(scheme, groups=None, seed=0, **options):
-    return make_splits(Dataset("d", X, Y, groups), scheme, split_options(scheme, **options), seed)
+    return make_splits(dataset(groups), scheme, split_options(scheme, **options), seed, [])
 
 
 @pytest.mark.parametrize("groups", [None, GROUPS, np.arange(len(Y)) % 7], ids=["rows", "pure", "mixed"])
@@ -21,7 +25,7 @@ def made(scheme, groups=None, seed=0, **options):
 def test_no_row_or_group_is_on_both_sides_and_none_is_lost(scheme, groups):
     unit = np.arange(len(Y)) if groups is None else groups
     for split in made(scheme, groups):
-        train = split.training_rows(len(Y))
+        train = split.training_rows(dataset(groups))
         assert len(split.test) and not set(unit[train]) & set(unit[split.test])
         assert {*train, *split.test} == set(range(len(Y)))
 
@@ -70,7 +74,7 @@ def test_kennard_stone_matches_its_definition():
     while len(chosen) < 71:
         chosen.append(max(set(range(len(X))) - set(chosen), key=lambda row: distances[row, chosen].min()))
     (split,) = made("kennard-stone")
-    assert split.training_rows(len(X)).tolist() == sorted(chosen)
+    assert split.training_rows(dataset()).tolist() == sorted(chosen)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +99,7 @@ def test_a_splitter_is_seeded_and_its_folds_form_repeats(splitter, repeats):
         ("holdout", {"test_size": 30}, "fraction"),
         ("holdout", {"test_size": 0.001}, "takes 0 of"),
         ([([0, 1], [500])], {}, "do not give"),
+        ([([0, 1, 2], [2, 3])], {}, "row 2 on both sides"),
         (KFold(shuffle=True), {"groups": GROUPS}, "both sides"),
     ],
 )
