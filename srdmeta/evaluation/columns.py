@@ -130,7 +130,7 @@ def ask_about(name: str, doubts: dict[Any, str]) -> None:
 
 def giveaways(X: np.ndarray, truth: np.ndarray, continuous: bool) -> dict[int, str]:
     """The columns whose values give the target away, and how. X has one row for each independent unit."""
-    if len(X) < 10:
+    if len(X) < 10 or np.ptp(truth) == 0:
         return {}
     ordered, steps = np.sort(X.T), np.diff(X.T)
     levels = 1 + np.count_nonzero(np.diff(ordered), axis=1)
@@ -162,6 +162,7 @@ def _giveaway(values: np.ndarray, codes: np.ndarray, in_order: bool) -> str | No
         return "has one value for each value of the target, like a code for it"
     # A good measurement may also part the classes, but it does so in blocks, and not in whole steps.
     like_a_label = not classes_in_blocks or in_order or (whole and gap <= 3)
-    if like_a_label and repeats >= max(8, len(values) / 3) and not changes[gaps == 0].any():
+    by_chance = repeats * (1 - np.sum((np.bincount(codes) / len(codes)) ** 2))  # repeats with another target
+    if like_a_label and repeats >= len(values) / 3 and by_chance >= 6 and not changes[gaps == 0].any():
         return "repeats its values only in rows with the same target, like a subject's number"
     return None

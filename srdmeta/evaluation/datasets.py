@@ -72,6 +72,7 @@ def load_datasets(sources: Any, roles: Roles, notes: list[str], **reading: Any) 
         raise InputError("No data set was given.")
     if twice := [name for name, times in Counter(names).items() if times > 1]:
         raise InputError(f"The data set {listing(twice)} is given twice.")
+    reading = {name: value for name, value in reading.items() if value is not None}
     own: dict[str, list[str]] = {name: [] for name in names}
     parts = [
         _parts(name, source, roles, own[name], reading) for name, source in zip(names, sources, strict=True)

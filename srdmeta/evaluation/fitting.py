@@ -102,7 +102,7 @@ class Fitter:
         if data.task == "one-class" and not hasattr(model, "membership"):
             scores = model.decision_function(X)[:, None] if hasattr(model, "decision_function") else None
         elif data.task != "calibration" and not self.job.components and hasattr(model, "classes_"):
-            scores = class_scores(model, X)
+            scores = -model.distances(X) if hasattr(model, "distances") else class_scores(model, X)
             accepted = model.membership(X) if hasattr(model, "membership") else None
         wide = []
         for values, absent in ((scores, -np.inf), (accepted, False)):

@@ -49,8 +49,8 @@ def find_units(
     if joined.max() < units.max() and not _must_repeat(X):
         lost, units = units.max() - joined.max(), joined
         notes.append(f"Equal rows stay on one side of each split ({count(lost, 'repeat')}).")
-    for sets, evidence in _suspicions(X, truth, groups, names, copies):
-        if (joined := _join(units, sets)).max() >= units.max() * (1 if groups is None else 0.99):
+    for sets, evidence, by_chance in _suspicions(X, truth, groups, names, copies):
+        if (joined := _join(units, sets)).max() >= units.max() * (1 - by_chance):
             continue
         if answer != "found":
             raise InputError(
@@ -77,14 +77,14 @@ def _join(units: np.ndarray, sets: np.ndarray) -> np.ndarray:
 
 def _must_repeat(X: np.ndarray) -> bool:
     """Whether the columns have so few values that different samples cannot help being equal."""
-    levels = np.array([len(np.unique(column)) for column in X.T[:50]])
+    levels = 1 + np.count_nonzero(np.diff(np.sort(X.T)), axis=1)
     return bool(levels.max() <= 10 and np.log(levels).sum() < np.log(len(X)))
 
 
 def _suspicions(
     X: np.ndarray, truth: np.ndarray, groups: np.ndarray | None, names: list[pd.Index], copies: np.ndarray
-) -> Iterator[tuple[np.ndarray, str]]:
-    """Sets of rows that may be one sample each, with the evidence in words."""
+) -> Iterator[tuple[np.ndarray, str, float]]:
+    """Sets of rows that may be one sample each, the evidence, and the share of units that chance may join."""
 
     def example(sets: np.ndarray, labels: np.ndarray) -> str:
         varied = pd.Series(labels).groupby(sets).transform("nunique").to_numpy()
@@ -92,14 +92,15 @@ def _suspicions(
 
     if groups is not None:
         sets = pd.factorize(pd.Index(groups).map(spelling_of))[0]
-        yield sets, f"the groups {example(sets, groups)} differ only in spelling"
+        yield sets, f"the groups {example(sets, groups)} differ only in spelling", 0
     for labels in [*names, *([] if groups is None or len(set(groups)) < len(X) else [pd.Index(groups)])]:
         if (stems := _by_name(labels, truth)) is not None:
-            yield stems, f"names such as {example(stems, labels.to_numpy())} share a stem and a target"
+            yield stems, f"names such as {example(stems, labels.to_numpy())} share a stem and a target", 0
     first = np.unique(copies, return_index=True)[1]
     if (near := _by_value(X[first], truth[first])) is not None:
         rows = example(near[copies], np.arange(1, len(X) + 1))
-        yield near[copies], f"data rows such as {rows} are far closer to each other than to any other"
+        chance = 0.1 if near.max() < 0.6 * len(near) else 0.02
+        yield near[copies], f"data rows such as {rows} are far closer to each other than to any other", chance
 
 
 def _share_a_target(sets: np.ndarray, truth: np.ndarray) -> bool:
@@ -133,34 +134,38 @@ def _by_value(X: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
     if len(X) < 16:
         return None
     Z = _standardized(X)
-    _, ratio, surprise = _gaps(Z, truth, np.random.default_rng(0).permutation(len(X))[:_PROBES])
-    plain, faint = surprise > 8, (surprise > 4) & (ratio > 1.25)
-    shares = [(plain & (ratio > least)).any(axis=1).mean() for least in (10, 3)]
+    _, distances, surprise = _gaps(Z, truth, np.random.default_rng(0).permutation(len(X))[:_PROBES])
+    ratio = distances[:, 1:] / distances[:, :-1]
+    shares = [((surprise > 8) & (ratio > least)).any(axis=1).mean() for least in (10, 3)]
     # A few rows with near copies, many with close ones, or most with the same number of fairly close ones.
-    if shares[0] < 0.05 and shares[1] < 0.25 and faint.mean(axis=0).max() < 2 / 3:
+    if shares[0] < 0.05 and shares[1] < 0.25 and (surprise > 4).mean(axis=0).max() < 2 / 3:
         return None
+    clearest = surprise == np.maximum(surprise.max(axis=1, keepdims=True), 4)
+    radius = np.median((distances[:, :-1] * ratio**0.25)[clearest])
     links = []
     for rows in np.array_split(np.arange(len(X)), len(X) // _PROBES + 1):
-        nearest, ratio, surprise = _gaps(Z, truth, rows)
-        ratio = np.where((surprise > 4) & (ratio > 1.25), ratio, 0)
-        sizes = (ratio.argmax(axis=1) + 1) * ratio.any(axis=1)
-        links.append([rows.repeat(sizes), nearest[np.arange(nearest.shape[1]) < sizes[:, None]]])
+        nearest, distances, surprise = _gaps(Z, truth, rows)
+        before_gap = np.arange(surprise.shape[1]) <= surprise.argmax(axis=1, keepdims=True)
+        before_gap &= surprise.max(axis=1, keepdims=True) > 4
+        row, k = np.nonzero(before_gap | (distances[:, :-1] <= radius))
+        links.append([rows[row], nearest[row, k]])
     starts, ends = np.hstack(links)
     graph = coo_array((np.ones(len(starts)), (starts, ends)), shape=(len(X), len(X)))
     return connected_components(graph, directed=False)[1]
 
 
 def _gaps(Z: np.ndarray, truth: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each row's neighbours, the ratio of the distances after and up to the k-th, and how surprising that is.
+    """Each row's neighbours, their distances, and how surprising the gap after the k-th is.
 
-    Among independent rows, k log(ratio) is exponential with the same mean for every k, which the
-    dimension of the data sets. The surprise is in units of that mean, and 0 where the targets differ.
+    Among independent rows, k log(next distance / k-th) is exponential, with one mean for every k.
+    The surprise is in units of that mean, and 0 where the gap is slight or the targets differ.
     """
     sizes = np.einsum("ij,ij->i", Z, Z)
     squares = (sizes[rows, None] + sizes - 2 * Z[rows] @ Z.T).clip(1e-12 * Z.shape[1])
     squares[np.arange(len(rows)), rows] = np.inf
     nearest = np.argsort(squares, axis=1, kind="stable")[:, : min(_NEIGHBOURS, len(Z) - 1)]
-    steps = np.diff(np.log(np.take_along_axis(squares, nearest, axis=1))) / 2
+    distances = np.sqrt(np.take_along_axis(squares, nearest, axis=1))
+    steps = np.diff(np.log(distances))
     k = np.arange(1, nearest.shape[1])
     usual = np.median((k * steps)[:, min(10, len(k) // 3) : 30]) / np.log(2)
     if truth.dtype.kind == "f":
@@ -168,9 +173,9 @@ def _gaps(Z: np.ndarray, truth: np.ndarray, rows: np.ndarray) -> tuple[np.ndarra
     else:  # a tight class is no set of replicates
         alike = truth[nearest] == truth[rows, None]
         alike[:, :-1] &= 2 * k + 1 < np.bincount(truth)[truth[rows], None]
-    alike = np.logical_and.accumulate(alike, axis=1)[:, :-1]
+    alike = np.logical_and.accumulate(alike, axis=1)[:, :-1] & (steps > np.log(1.25))
     # On a coarse grid most steps are 0, and the others say nothing.
-    return nearest, np.exp(steps), alike * k * steps / (usual if usual > 1e-4 else np.inf)
+    return nearest, distances, alike * k * steps / (usual if usual > 1e-4 else np.inf)
 
 
 def _run_length(X: np.ndarray, truth: np.ndarray) -> int | None:

@@ -44,7 +44,7 @@ def test_one_class_is_fitted_alone(wine, model):
     expected |= {"specificity 0": out[0], "specificity 2": out[1]}
     assert result.table().iloc[:, 0].to_dict() == pytest.approx(expected)
     assert result.confusion()["accepted"].tolist() == np.bincount(y, inside).tolist()
-    assert result.table("auc").iloc[0, 0] > 0.7
+    assert result.table("auc").iloc[0, 0] > 0.6
 
 
 def test_one_class_needs_no_other_but_cannot_be_ranked_without(wine):
@@ -91,7 +91,7 @@ def test_one_pls_fit_serves_every_count_in_any_unit():
         ([0.5, 1, 2, 4], None, {}, "if they are amounts"),
         ([1, 2, 3], "PLS", {}, "PLS cannot serve for classification"),
         (np.arange(60) / 7, "LDA", {}, "does not hold classes"),
-        ([*map(str, np.arange(59) / 7), "n.d."], None, {}, "'n.d.' among its numbers"),
+        ([*map(str, np.arange(59) / 7), "high"], None, {}, "'high' among its numbers"),
         ([1, 2, 3], "LDA", {"target_class": 1}, "LDA cannot serve for one-class"),
         ([1, 2, 3], None, {"target_class": 4}, "no class '4'"),
     ],

@@ -125,7 +125,7 @@ def test_names_alone_reveal_replicates(form, index):
     assert keeps_samples(load(frame, replicates="found"), SAMPLE[SHUFFLED])
 
 
-@pytest.mark.parametrize("form", ["S{0:03}", "{1}_{2}", "{1}{2}.spc", "2024 run {0}"])
+@pytest.mark.parametrize("form", ["S{0:03}", "{1}_{2}", "{1}{2}.spc", "run 2024 {0}"])
 def test_other_names_do_not(form):
     assert load(noise(name=[form.format(i, CLASSES[i], i % 60) for i in range(120)])).units.max() == 119
 
