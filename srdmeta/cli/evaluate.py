@@ -1,6 +1,5 @@
 """`srdmeta evaluate`: data sets in; a verdict, and a table for `srdmeta rank`, out."""
 
-import os
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -82,9 +81,9 @@ def evaluate(
     no_cache: Annotated[bool, _option("--no-cache", None, "Neither reuse nor keep finished work.")] = False,
 ) -> None:
     """Run classifiers, class models or regressors on data sets, and say which is best."""
-    sources = [os.path.expanduser(path) for path in data or ()]
+    sources = [str(Path(path).expanduser()) if path.startswith("~") else path for path in data or ()]
     wanted = {"--out": out, "--summary": summary, "--predictions": predictions, "--plot": plot}
-    outputs = {flag: Path(os.path.expanduser(path)) for flag, path in wanted.items() if path}
+    outputs = {flag: path.expanduser() for flag, path in wanted.items() if path}
     if plot and target_class is None:
         raise InputError("--plot draws acceptance plots, so it needs --target-class.")
     check_outputs(outputs, sources, overwrite)  # first, so that hours of work do not end in a refusal
@@ -152,7 +151,9 @@ def _report(result: "Evaluation", outputs: dict[str, Path], confusion: bool) -> 
         else:
             write_frame(result.summary if flag == "--summary" else result.predictions, path)
     _show_means(table, result.table(statistic="sd"), result.settings["task"])
-    for model, dataset in result.summary[["classifier", "dataset"]].drop_duplicates().to_numpy() if confusion else ():
+    for model, dataset in (
+        result.summary[["classifier", "dataset"]].drop_duplicates().to_numpy() if confusion else ()
+    ):
         print(printable(f"\n{model} on {dataset}, rows in a repeat:"))
         print(printable(result.confusion(model, dataset).round(1).to_string()))
     print(f"\n{printable(textwrap.fill(verdict, 100))}")
@@ -195,6 +196,6 @@ def _rank_command(scores: "Scores", table: "pd.DataFrame", path: Path, long: boo
         options["missing"] = scores.missing or "drop-methods"
     if scores.factors is not None:
         options["factors"] = True
-    name = os.path.join(".", path) if str(path).startswith("-") else path
+    name = f"./{path}" if str(path).startswith("-") else path
     flags = [as_flag(*each) for each in options.items()]
     return f"Rank it with:\n  {' '.join(['srdmeta rank', quoted(name), *flags])}"

@@ -89,6 +89,8 @@ def write_acceptance(result: "Evaluation", path: Path) -> None:
         for at, (model, dataset) in enumerate(panels, 1):
             ax = result.plot_acceptance(model, dataset, ax=figure.add_subplot(down, across, at))
             ax.set_title(title := f"{model} on {dataset}", fontsize=8, **as_typed([title]))
-        figure.savefig(drawn, format=path.suffix[1:].lower(), dpi=DPI / down, metadata={"Title": _FIGURE_TITLE})
+        figure.savefig(
+            drawn, format=path.suffix[1:].lower(), dpi=DPI / down, metadata={"Title": _FIGURE_TITLE}
+        )
     with staged(path.parent) as scratch:
         (scratch / path.name).write_bytes(drawn.getvalue())

@@ -264,7 +264,8 @@ def _is_continuous(name: str, y: pd.Series, roles: Roles) -> bool:
         return True
     raise InputError(
         f"The target of {name} has {len(sizes)} different values, from {y.min():g} to {y.max():g}. Give "
-        f"{option('task', 'calibration')} if they are amounts, or {option('task', 'classification')} if they are classes."
+        f"{option('task', 'calibration')} if they are amounts, "
+        f"or {option('task', 'classification')} if they are classes."
     )
 
 

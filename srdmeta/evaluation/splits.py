@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..classifiers.parameters import check_count
 from ..classifiers.folds import stratified_places, unit_strata
+from ..classifiers.parameters import check_count
 from ..errors import InputError, check_choice
 from ..text import option
 from .datasets import Dataset

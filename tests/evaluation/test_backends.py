@@ -88,7 +88,9 @@ def test_a_dying_worker_ends_in_a_message(wine):
 
 
 def test_workers_end_when_their_parent_is_killed():
-    script = "import srdmeta; srdmeta.evaluate('iris', 'LDA', n_jobs=2, cache=False); print(flush=True); input()"
+    script = (
+        "import srdmeta; srdmeta.evaluate('iris', 'LDA', n_jobs=2, cache=False); print(flush=True); input()"
+    )
     with subprocess.Popen([sys.executable, "-c", script], stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as parent:
         parent.stdout.readline()
         children = psutil.Process(parent.pid).children(recursive=True)
