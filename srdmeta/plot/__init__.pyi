@@ -5,6 +5,9 @@ from .levels import critical_difference as critical_difference
 from .levels import pattern_level as pattern_level
 from .matrices import covat as covat
 from .matrices import gpcm as gpcm
+from .pairs import differences as differences
+from .pairs import scatter as scatter
+from .pairs import wins as wins
 from .patterns import cross_validation as cross_validation
 from .patterns import srd as srd
 from .pooled import forest as forest

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -11,112 +12,142 @@ from matplotlib.ticker import MaxNLocator
 
 from ..analysis.compare import Comparison
 from ..analysis.level import Level
-from .data.levels import Joins, joins, shown_by_level, standing
-from .data.parts import part_of
+from .data.levels import Joins, contenders, joins, shown_by_level, standing
+from .data.parts import part_of, with_srd
 from .data.selection import Highlight
 from .frame import Frame
 from .names import LEADER, as_labels, name_points, name_rows
-from .style import BLUE, HIGHLIGHT, STEPS, TEXT, UNCLIPPED, widest
+from .style import BLUE, HIGHLIGHT, INK, ORANGE, PAGE, STEPS, TEXT, UNCLIPPED, widest
 
-_LINK: dict[str, Any] = {"color": BLUE, "linewidth": 0.8, "linestyle": (0, (1, 1.2))}
-_RING: dict[str, Any] = {"marker": "o", "markersize": 2.8, "markerfacecolor": "white", "markeredgewidth": 0.7}
+_LINK: dict[str, Any] = {"color": BLUE, "linewidth": 0.7, "linestyle": (0, (1, 1.2))}
+_DOT: dict[str, Any] = {"marker": "o", "markersize": 2.6, "markeredgewidth": 0.6, "color": BLUE}
 
 
 def pattern_level(
     result: Comparison, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
 ) -> Axes:
     """Each method's SRD, with its interval, against its mean rank. The best corner is the top left."""
-    part_of(result, "pattern_level", Comparison)
-    level = part_of(result, "pattern_level", Level, "level")
+    level = part_of(with_srd(result, "pattern_level"), "pattern_level", Level, "level")
     methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
     values, low, high = result.ranking.loc[methods, ["srd_percent", "srd_low", "srd_high"]].to_numpy().T
-    ranks, m = standing(level)[methods].to_numpy(), len(methods)
+    measure, m = standing(level)[methods], len(methods)
+    heights = measure.to_numpy()
     frame = Frame(ax, max(125, 5 * m), max(140, 10 * m))
-    ax, reach = frame.ax, high.max() or 10
-    margin = max(np.ptp(ranks), 1) * 8 / frame.height
-    ax.set(xlim=(-0.03 * reach, 1.03 * reach), ylim=(ranks[-1] + margin, ranks[0] - margin))
+    ax, reach = frame.ax, np.nanmax([0, *values, *high]) or 10
+    margin = max(np.ptp(heights), 1) * 8 / frame.height * (-1 if measure.name == "Elo" else 1)
+    ax.set(xlim=(-0.03 * reach, 1.05 * reach), ylim=(heights[-1] + margin, heights[0] - margin))
     ax.locator_params(steps=STEPS)
-    ax.set_xlabel(f"Pattern: SRD (%), {100 - 100 * result.settings['alpha']:g}% interval")
-    ax.set_ylabel("Level: mean rank (1 is best)")
+    interval = f", {100 - 100 * result.settings['alpha']:g}% interval" if np.isfinite(high).any() else ""
+    ax.set_xlabel(f"Pattern: SRD (%){interval}")
+    ax.set_ylabel("Level: Elo" if measure.name == "Elo" else "Level: mean rank (1 is best)")
     thickness = float(np.clip(25 / m, 0.5, 1.1))
-    ax.hlines(ranks, low, high, color=BLUE, linewidth=thickness, gid="intervals")
+    ax.hlines(heights, low, high, color=BLUE, linewidth=thickness, gid="intervals")
     caps: dict[str, Any] = {"markersize": 3 * thickness, "markeredgewidth": 0.7 * thickness}
-    ax.plot([*low, *high], [*ranks, *ranks], "|", color=BLUE, **caps)
+    ax.plot([*low, *high], [*heights, *heights], "|", color=BLUE, **caps)
     ax.plot(
-        values, ranks, "o", color=BLUE, markersize=1.5 + 2.8 * thickness, markeredgewidth=0, gid="methods"
+        values, heights, "o", color=BLUE, markersize=1.5 + 2.8 * thickness, markeredgewidth=0, gid="methods"
     )
-    ax.plot(values[marked], ranks[marked], **HIGHLIGHT)
+    ax.plot(values[marked], heights[marked], **HIGHLIGHT)
     details = [f"{value:.1f}%" for value in values]
-    name_points(frame, as_labels(methods), values, ranks, details=details, marked=marked, right=True)
-    return frame.finish(notes=[note])
+    name_points(frame, as_labels(methods), values, heights, details=details, marked=marked, right=True)
+    return frame.finish(_mark_contenders(ax, level, methods, values, heights), [note])
 
 
 def critical_difference(
     result: Comparison | Level, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
 ) -> Axes:
-    """The methods by mean rank, with bars over those that Wilcoxon's test, Holm-adjusted, does not separate.
-
-    No bar spans a separated pair. An unseparated pair that no bar can hold gets a dotted link of its own.
-    """
+    """The methods by mean rank, with bars over those that are not separated."""
     level = part_of(result, "critical_difference", Level, "level")
     methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
-    ranks, m, joined = standing(level)[methods].to_numpy(), len(methods), joins(level, methods)
-    digits = 2 if ranks.max() < 20 else 1
-    labels = [f"{name} ({rank:.{digits}f})" for name, rank in zip(as_labels(methods), ranks, strict=True)]
-    low, high = np.floor(ranks[0]), max(np.ceil(ranks[-1]), np.floor(ranks[0]) + 1)
-    spans = ranks[np.vstack([joined.bars, joined.links])]
-    tiers = _tiers(spans, clearance=0.03 * (high - low))
-    depth, half = tiers.max(initial=-1) + 1, (m + 1) // 2
-    head = 5 + min(5.5 * depth, max(60, 3.5 * depth))
+    measure, m, joined = standing(level)[methods], len(methods), joins(level, methods)
+    x, by_elo, half = measure.to_numpy(), measure.name == "Elo", (m + 1) // 2
+    digits = 0 if by_elo else 2 if x.max() < 20 else 1
+    labels = [f"{name} ({value:.{digits}f})" for name, value in zip(as_labels(methods), x, strict=True)]
+    ruler = level.critical_difference if level.settings["adjustment"] == "nemenyi" else 0
+    start, end = _axis_ends(x, by_elo, ruler)
+    along = (x - start) / (end - start)
+    spans = np.array([along[[min(each), max(each)]] for each in (*joined.bars, *joined.links)]).reshape(-1, 2)
+    tiers = np.append(_tiers(spans[: len(joined.bars)]), _tiers(spans[len(joined.bars) :]))
+    tiers[len(joined.bars) :] += tiers[: len(joined.bars)].max(initial=-1) + 1  # links lie under the bars
+    tiers += bool(ruler)
+    depth = max(tiers.max(initial=-1) + 1, bool(ruler))
+    head = 5 + min(5.5 * depth, max(60, 4.2 * depth))
     names = widest(labels[:half], TEXT) + widest(labels[half:], TEXT)
     frame = Frame(ax, max(1.5 * names, 20 * m), head + 10.5 * half)
     ax, head = frame.ax, min(head, frame.height / 2)
-    ax.set(xlim=(low, high), xlabel="Mean rank", facecolor="none")
+    ax.set(xlim=(start, end), xlabel="Elo" if by_elo else "Mean rank", facecolor="none")
     ax.xaxis.tick_top()
     ax.xaxis.set_label_position("top")
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=STEPS))
     ax.spines[["left", "bottom"]].set_visible(False)
     ax.spines["top"].set_visible(True)
-    rows = head + (np.arange(half) + 0.5) * (frame.height - head) / half
-    for side, edge in ((np.arange(half), low), (np.arange(m - 1, half - 1, -1), high)):
-        y = rows[: len(side)]
-        elbows = [[(x, 0), (x, row), (edge, row)] for x, row in zip(ranks[side], y, strict=True)]
-        ax.add_collection(LineCollection(elbows, gid="elbows", **LEADER), autolim=False)
+
+    # The better half is named on the left, and the worse half on the right from the last upwards.
+    right, row = np.arange(m) >= half, np.minimum(np.arange(m), np.arange(m)[::-1])
+    y, edge = head + (row + 0.5) * (frame.height - head) / half, np.where(right, end, start)
+    elbows = np.array([[x, x, edge], [0 * y, y, y]]).T
+    ax.add_collection(LineCollection(list(elbows), gid="elbows", **LEADER), autolim=False)
+    for side in map(np.flatnonzero, (~right, right)):
+        fit: dict[str, Any] = {"room": frame.height - head, "small": names > 0.45 * PAGE}
         own = np.flatnonzero(np.isin(side, marked)).tolist()
-        name_rows(
-            frame, [labels[i] for i in side], y, marked=own, right=edge == high, room=frame.height - head
-        )
+        name_rows(frame, [labels[i] for i in side], y[side], marked=own, right=right[side[0]], **fit)
+    ax.tick_params(axis="y", which="both", pad=3)
     ax.set_ylim(frame.height, 0)
-    key = _draw_joins(ax, joined, spans, tiers, pitch=(head - 5) / max(depth, 1))
-    undrawn = (
-        f"{joined.undrawn:,} pairs that share no bar are not separated either." if joined.undrawn else ""
-    )
-    return frame.finish(key, [note, undrawn])
+
+    key = _mark_contenders(ax, level, methods, edge, y)
+    key |= _draw_joins(ax, joined, x, tiers, pitch=(head - 5) / max(depth, 1))
+    if ruler:
+        style: dict[str, Any] = {"color": INK, "linewidth": 0.8, "marker": "|", "markersize": 4, **UNCLIPPED}
+        (key[f"critical difference, {ruler:.2f}"],) = ax.plot([start, start + ruler], [5, 5], **style)
+    return frame.finish(key, [note, joined.note])
 
 
-def _draw_joins(
-    ax: Axes, joined: Joins, spans: np.ndarray, tiers: np.ndarray, pitch: float
+def _axis_ends(x: np.ndarray, by_elo: bool, ruler: float) -> tuple[float, float]:
+    """Round values around those of the methods, the better end first."""
+    if by_elo:
+        return 10 * np.floor(x[0] / 10 + 1), 10 * np.ceil(x[-1] / 10 - 1)
+    return np.floor(x[0]), np.ceil(max(x[-1], np.floor(x[0]) + max(ruler, 1)))
+
+
+def _mark_contenders(
+    ax: Axes, level: Level, methods: pd.Index, x: np.ndarray, y: np.ndarray
 ) -> dict[str, Artist]:
-    """Draw the bars and links, and return their key."""
-    lines = np.stack([spans, np.column_stack([tiers, tiers]) * pitch + 5], axis=2)
+    """Mark the best method, or those that may be, and return the key."""
+    own = methods.isin(contenders(level))
+    if not own.any():
+        return {}
+    words, marker, size = ("may be best", "D", 3.4) if level.best is None else ("best", "*", 7.5)
+    style: dict[str, Any] = {"color": ORANGE, "markeredgecolor": INK, "markeredgewidth": 0.4, **UNCLIPPED}
+    return {words: ax.plot(x[own], y[own], marker, markersize=size, gid="contenders", zorder=4, **style)[0]}
+
+
+def _draw_joins(ax: Axes, joined: Joins, x: np.ndarray, tiers: np.ndarray, pitch: float) -> dict[str, Artist]:
+    """Draw the bars and then the links, each on its tier, and return their key."""
+    lines = [
+        np.column_stack([x[each], np.full(len(each), 5 + tier * pitch)])
+        for each, tier in zip((*joined.bars, *joined.links), tiers, strict=True)
+    ]
     bars, links = lines[: len(joined.bars)], lines[len(joined.bars) :]
-    thick: dict[str, Any] = {"color": BLUE, "linewidth": min(2.2, 0.55 * pitch), "capstyle": "round"}
-    for part, style, name in ((bars, thick, "bars"), (links, _LINK, "links")):
-        ax.add_collection(LineCollection(list(part), gid=name, **UNCLIPPED, **style), autolim=False)
-    ax.plot(*links.reshape(-1, 2).T, linestyle="", color=BLUE, markeredgecolor=BLUE, **UNCLIPPED, **_RING)
     key: dict[str, Artist] = {}
-    if len(bars):
+    if bars:
+        thick: dict[str, Any] = {"color": BLUE, "linewidth": min(2.2, 0.55 * pitch), "capstyle": "round"}
+        ax.add_collection(LineCollection(bars, gid="bars", **UNCLIPPED, **thick), autolim=False)
         key["not separated"] = Line2D([], [], color=BLUE, linewidth=2, solid_capstyle="round")
-    if len(links):
-        key["the two ends are not separated"] = Line2D([], [], **_LINK, **_RING)
+    if links:
+        ends = [link[[link[:, 0].argmin(), link[:, 0].argmax()]] for link in links]
+        ax.add_collection(LineCollection(ends, **UNCLIPPED, **_LINK), autolim=False)
+        dots: dict[str, Any] = {"linestyle": "", **UNCLIPPED, **_DOT}
+        ax.plot(*np.vstack([link[1:] for link in links]).T, markerfacecolor="white", gid="linked", **dots)
+        ax.plot(*np.array([link[0] for link in links]).T, gid="links", **dots)
+        key["\N{BLACK CIRCLE} not separated from each \N{WHITE CIRCLE}"] = Line2D([], [], **_LINK)
     return key
 
 
-def _tiers(spans: np.ndarray, clearance: float) -> np.ndarray:
-    """For each span, the first line on which it touches no other."""
+def _tiers(spans: np.ndarray) -> np.ndarray:
+    """For each span, in shares of the axis, the first line on which it touches no other."""
     ends: list[float] = []
     tiers = np.zeros(len(spans), int)
     for i in np.argsort(spans[:, 0], kind="stable"):
-        tiers[i] = tier = next((k for k, end in enumerate(ends) if end + clearance < spans[i, 0]), len(ends))
+        tiers[i] = tier = next((k for k, end in enumerate(ends) if end + 0.03 < spans[i, 0]), len(ends))
         ends[tier : tier + 1] = [spans[i, 1]]
     return tiers

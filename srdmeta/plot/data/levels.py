@@ -1,49 +1,89 @@
 """The data of the figures of the scores' level."""
 
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...analysis.level import Level
-from .parts import separations
-from .selection import Selection, select
+from ...text import listing
+from .parts import UNTESTED, separations
+from .selection import Highlight, Selection, select
 
-MOST_LINKS = 12
+_MOST_CONTENDERS = 40  # that a figure shows unasked
+_MOST_LINKS = 30
 
 
 class Joins(NamedTuple):
-    """The unseparated pairs of a critical difference diagram, as pairs of positions.
+    """The unseparated pairs of a critical difference diagram, by position among its methods.
 
-    A bar holds every method from its first to its last, and a link only its two ends. `undrawn` counts the rest.
+    A bar holds every method from its first to its last. A link joins its first method with each of the others.
     """
 
     bars: np.ndarray
-    links: np.ndarray
-    undrawn: int
+    links: list[np.ndarray]
+    note: str
 
 
 def standing(level: Level) -> pd.Series:
-    """The measure of level that figures show, best first. Its name is for an axis."""
-    return level.ranking["mean_rank"].sort_values(kind="stable").rename("mean rank")
+    """Each method's Elo where the table has gaps, and else its mean rank; best first, and named for an axis."""
+    if "elo" in level.places:
+        return level.places["elo"].sort_values(ascending=False, kind="stable").rename("Elo")
+    return level.places["mean_rank"].sort_values(kind="stable").rename("mean rank")
 
 
-def shown_by_level(level: Level, **options: Any) -> Selection:
-    """The methods of `plot.critical_difference` and `plot.pattern_level`, for their `top` and `highlight`."""
-    values = standing(level)
-    return select(values.index, str(values.name), **options)
+def contenders(level: Level) -> list[Hashable]:
+    """The methods that may be best, if a test was made."""
+    return level.contenders if level.settings["tested"] else []
+
+
+def shown_by_level(level: Level, *, top: int | None = None, highlight: Highlight = None) -> Selection:
+    """The methods of `plot.critical_difference`, `plot.pattern_level` and `plot.differences`.
+
+    The control and the contenders are among them, whatever `top` is.
+    """
+    values, named = standing(level), contenders(level)
+    keep = [level.leader, level.settings["control"], *named[:_MOST_CONTENDERS]]
+    shown = select(values.index, str(values.name), top=top, highlight=highlight, keep=keep)
+    if absent := len(named) - shown.methods.isin(named).sum():
+        return shown._replace(note=f"{shown.note} Of the others, {absent:,} may be best too.")
+    return shown
 
 
 def joins(level: Level, methods: pd.Index) -> Joins:
-    """What joins these methods, which are in the order of `standing`. No bar spans a separated pair."""
-    separated = separations(level.pairs, methods)
+    """What joins these methods, which are in the order of `standing`. Nothing does where no test was made."""
+    if not level.settings["tested"]:
+        return Joins(np.empty((0, 2), int), [], UNTESTED)
+    separated, notes = _separations(level, methods)
     bars = unseparated_runs(standing(level)[methods].to_numpy(), separated)
-    settled = separated | np.tri(len(methods), dtype=bool)
+    left = ~separated & ~np.eye(len(methods), dtype=bool)
     for first, last in bars:
-        settled[first : last + 1, first : last + 1] = True
-    links = np.argwhere(~settled)
-    drawn = links if len(links) <= MOST_LINKS else links[:0]
-    return Joins(bars, drawn, len(links) - len(drawn))
+        left[first : last + 1, first : last + 1] = False
+    links: list[np.ndarray] = []
+    # The leader and the control go first, so that no pair which the verdict names is left out.
+    for own in np.argsort(~methods.isin([level.leader, level.settings["control"]]), kind="stable"):
+        if left[own].any() and len(links) < _MOST_LINKS:
+            links.append(np.append(own, np.flatnonzero(left[own])))
+            left[own] = left[:, own] = False
+    if left.any():
+        notes.append(f"{left.sum() // 2:,} more pairs are not separated, and not drawn.")
+    return Joins(bars, links, " ".join(notes))
+
+
+def _separations(level: Level, methods: pd.Index) -> tuple[np.ndarray, list[str]]:
+    """The decisions on all pairs, except where the verdict has its own: for the best method and the control."""
+    of_all = separations(level.pairs, methods)
+    separated, own_tests = of_all.copy(), {}
+    if level.best is not None:
+        own_tests[level.best] = methods != level.best
+    if level.control is not None:
+        own_tests[level.settings["control"]] = level.control["separated"].reindex(methods, fill_value=False)
+    for method, decisions in own_tests.items():
+        separated[methods.get_loc(method)] = separated[:, methods.get_loc(method)] = decisions
+    changed = [method for method in own_tests if (separated != of_all)[methods.get_loc(method)].any()]
+    note = f"Pairs with {listing(changed, joint='or')} are decided as in the verdict, not among all pairs."
+    return separated, [note] if changed else []
 
 
 def unseparated_runs(places: np.ndarray, separated: np.ndarray) -> np.ndarray:

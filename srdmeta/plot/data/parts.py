@@ -11,6 +11,7 @@ from ...errors import InputError
 from ...text import option
 
 Part = TypeVar("Part")
+UNTESTED = "Figures of merit from one data set allow no test."
 
 
 def part_of(result: Any, figure: str, kind: type[Part], name: str = "") -> Part:
@@ -27,6 +28,13 @@ def part_of(result: Any, figure: str, kind: type[Part], name: str = "") -> Part:
             f"Compare with {option('reference', 'best')}, without scaling."
         )
     return getattr(result, name)
+
+
+def with_srd(result: Any, figure: str) -> Comparison:
+    """`result`, if it is a comparison whose SRD is defined."""
+    if part_of(result, figure, Comparison).no_srd:
+        raise InputError(f"plot.{figure} needs SRD. {result.no_srd}")
+    return result
 
 
 def among(pairs: pd.DataFrame, methods: pd.Index) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:

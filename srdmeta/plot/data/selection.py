@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
+from ...analysis.level import position
 from ...errors import InputError
-from ...text import listing, option
+from ...text import option
 
 Highlight: TypeAlias = Hashable | Iterable[Hashable]
 
@@ -47,11 +48,3 @@ def select(
         others = f", and {shown.sum() - top:,} more" if shown.sum() > top else ""
         note = f"Shown: the leading {top:,} of {len(order):,} methods by {by}{others}."
     return Selection(order[shown], [int(shown[:at].sum()) for at in marked], note)
-
-
-def position(methods: pd.Index, name: object, argument: str) -> int:
-    """Where a method stands. A name typed as text also finds a method that is named by a number."""
-    for found in (methods.isin([name]), methods.map(str) == str(name)):
-        if found.any():
-            return int(found.argmax())
-    raise InputError(f"{option(argument)} must name one of {listing(methods, 12)}; got {name!r}.")

@@ -1,0 +1,171 @@
+"""Methods against each other on the level of their scores: all pairs, one against the rest, and two."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.lines import Line2D
+
+from ..analysis.compare import Comparison
+from ..analysis.level import Level
+from .data.levels import shown_by_level
+from .data.pairs import (
+    Wins,
+    anchor,
+    difference_name,
+    lower_wins,
+    rivals,
+    row_by_row,
+    shown_in_wins,
+    two_methods,
+    wins_among,
+)
+from .data.parts import UNTESTED, part_of
+from .data.selection import Highlight
+from .frame import Frame
+from .grid import MOST_SHAPES, Grid, swatches
+from .intervals import draw_intervals
+from .names import as_labels, name_rows
+from .style import BLUE, GREEN, GREY, INK, RULE, STEPS, TEXT, UNCLIPPED, VERMILION, as_typed, widest
+
+_WORSE_TO_BETTER = ("#B35806", "#F1A340", "#FEE0B6", "#FFFFFF", "#D1E5F0", "#67A9CF", "#2166AC")
+_UNDECIDED, _WITHIN_MARGIN = "#C4C4C4", "#CDEBDD"
+_MINUS, _ABOUT = "\N{MINUS SIGN}", "\N{ALMOST EQUAL TO}"
+_MOST_MARKERS = 2000  # rows. More are drawn as an image, which keeps files small
+
+
+def wins(
+    result: Comparison | Level, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
+) -> Axes:
+    """Every two methods as a heatmap: the mean difference, wins, ties and losses, and the decision."""
+    level = part_of(result, "wins", Level, "level")
+    methods, marked, note = shown_in_wins(level, top=top, highlight=highlight)
+    pairs, tested = wins_among(level, methods), level.settings["tested"]
+    sizes = np.abs(pairs.difference[np.isfinite(pairs.difference)])
+    # A few poor methods would otherwise leave all other cells white.
+    reach = (np.quantile(sizes, 0.9) or sizes.max() or 1) if len(sizes) else 1
+    texts = _cell_texts(pairs, reach) if len(methods) <= MOST_SHAPES else np.array([[""]])
+    grid = Grid(ax, methods, widest("\n".join(texts.flat).split("\n"), TEXT) + 4, marked)
+    written = len(methods) <= MOST_SHAPES and grid.type_size(texts) > 0
+    palette = LinearSegmentedColormap.from_list("wins", _WORSE_TO_BETTER[:: -1 if lower_wins(level) else 1])
+    cells, key, notes = pairs.difference.clip(-reach, reach), {}, [note, "Blue: the row's method is better."]
+    if written:
+        notes.append("Under each difference: its wins/ties/losses.")
+        if tested:
+            notes.append(
+                "* separated, among all pairs." if pairs.separated.any() else "No pair is separated."
+            )
+        if pairs.equivalent.any():
+            notes.append(f"{_ABOUT} equivalent within {level.settings['margin']:g}.")
+    elif tested:  # the decisions take the palette's colours for values beyond its ends
+        cells[~pairs.separated & ~np.isnan(cells)] = -2 * reach
+        cells[pairs.equivalent] = 2 * reach
+        key["not separated"] = _UNDECIDED
+        if pairs.equivalent.any():
+            key[f"equivalent within {level.settings['margin']:g}"] = GREEN
+    grid.paint(
+        cells, palette.with_extremes(under=_UNDECIDED, over=GREEN, bad="white"), -1.001 * reach, 1.001 * reach
+    )
+    grid.colour_bar(f"Mean {difference_name(level)}, row {_MINUS} column")
+    if written:
+        grid.write(texts)
+    return grid.finish(swatches(key), [*notes, "" if tested else UNTESTED])
+
+
+def _cell_texts(pairs: Wins, reach: float) -> np.ndarray:
+    places = 2 - int(np.floor(np.log10(reach)))  # three figures for a large difference
+    form = f"+.{max(min(places, 1), places - 1, 0)}f" if -3 < places < 7 else "+.1e"
+    texts = np.full(pairs.wins.shape, "", object)
+    for i, j in np.argwhere(~np.isnan(pairs.difference)):
+        signs = ("*" if pairs.separated[i, j] else "") + (_ABOUT if pairs.equivalent[i, j] else "")
+        number = format(pairs.difference[i, j], form).replace("-", _MINUS)
+        texts[i, j] = f"{number}{signs}\n{pairs.wins[i, j]}/{pairs.ties[i, j]}/{pairs.wins[j, i]}"
+    return texts
+
+
+def differences(
+    result: Comparison | Level, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
+) -> Axes:
+    """The difference between the control, or else the leader, and each rival, with its interval."""
+    level = part_of(result, "differences", Level, "level")
+    methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
+    own, settings = anchor(level), level.settings
+    table = rivals(level).loc[methods.drop(own)]
+    estimate, low, high = table[["difference", "low", "high"]].to_numpy().T
+    decided, rows = table["decided"].to_numpy(), np.arange(len(table))
+    (name,), labels = as_labels([own]), as_labels(table.index)
+    frame = Frame(
+        ax, 140, np.clip(13 * len(table), 40, max(260, 9.5 * len(table))), beside=widest(labels, TEXT)
+    )
+    ax = frame.ax
+    ax.axvline(0, color=INK, linewidth=RULE)
+    ax.update_datalim([(0, 0)])
+    key: dict[str, Artist] = {}
+    if (margin := settings["margin"]) is not None:
+        band = ax.axvspan(-margin, margin, color=_WITHIN_MARGIN, linewidth=0, zorder=0, gid="margin")
+        key[f"margin, ±{margin:g}"] = band
+    markers = draw_intervals(frame, estimate, low, high, decided | (not settings["tested"]))
+    if settings["tested"]:
+        words = ("not the best", "may be best") if level.control is None else ("separated", "not separated")
+        key = {word: mark for word, mark in zip(words, markers, strict=True) if len(mark.get_xdata())} | key
+    if margin is not None and (alike := table["equivalent"].to_numpy()).any():
+        style: dict[str, Any] = {
+            "color": GREEN,
+            "markerfacecolor": "none",
+            "markersize": 7,
+            "markeredgewidth": 0.8,
+        }
+        (key["equivalent"],) = ax.plot(estimate[alike], rows[alike], "s", gid="equivalent", **style)
+    name_rows(frame, labels, marked=np.flatnonzero(table.index.isin(methods[marked])).tolist())
+    counts = [f"{won}/{tied}/{lost}" for won, tied, lost in table[["wins", "ties", "losses"]].to_numpy()]
+    name_rows(frame, counts, right=True)
+    interval = f", {100 - 100 * settings['alpha']:g}% interval" if np.isfinite(low).any() else ""
+    ax.set_xlabel(f"{difference_name(level).capitalize()}{interval}")
+    reading = (
+        f"{name} {_MINUS} rival: {'left' if lower_wins(level) else 'right'} of 0, {name} is better. "
+        "On the right are its wins/ties/losses."
+    )
+    return frame.finish(key, [note, reading, "" if settings["tested"] else UNTESTED])
+
+
+def scatter(
+    result: Comparison, a: Hashable | None = None, b: Hashable | None = None, ax: Axes | None = None
+) -> Axes:
+    """The scores of two methods against each other, a point for each row."""
+    pair = two_methods(part_of(result, "scatter", Comparison), a, b)
+    points, names = row_by_row(result, *pair), as_labels(pair)
+    y, x, better = points[["a", "b", "better"]].to_numpy().T
+    frame = Frame(ax, 200, 200, exact=True)
+    ax, key = frame.ax, {}
+    size = float(np.clip(30 / np.sqrt(len(x) + 1), 1.5, 4))
+    kinds = {
+        1: (f"{names[0]} wins", BLUE, "o"),
+        0: ("ties", GREY, "s"),
+        -1: (f"{names[1]} wins", VERMILION, "^"),
+    }
+    for side, (words, colour, marker) in kinds.items():
+        own = better == side
+        style: dict[str, Any] = {"color": colour, "marker": marker, "linestyle": "", "markeredgewidth": 0}
+        many = len(x) > _MOST_MARKERS
+        ax.plot(x[own], y[own], markersize=size, alpha=0.75, gid=words, rasterized=many, **UNCLIPPED, **style)
+        key[f"{words}: {own.sum():,}"] = Line2D([], [], markersize=4, **style)
+    both = np.append(x, y)
+    if len(both) and both.min() > 0 and both.max() > 100 * both.min():  # rows in different units
+        ax.set(xscale="log", yscale="log")
+        ax.minorticks_off()
+    else:
+        ax.locator_params(steps=STEPS, nbins=5)
+    ax.update_datalim(np.column_stack([both, both]))
+    ax.autoscale_view()
+    limits = ax.get_xlim()
+    ax.plot(limits, limits, color=GREY, linewidth=RULE, zorder=1)
+    ax.set(xlim=limits, ylim=limits, box_aspect=1)
+    for axis, name in zip((ax.yaxis, ax.xaxis), names, strict=True):
+        axis.set_label_text(name, **as_typed([name]))
+    direction = (
+        "Combined score of all metrics" if "metrics" in result.settings else result.settings["direction"]
+    )
+    return frame.finish(key, [f"{direction[0].upper()}{direction[1:]}."])
