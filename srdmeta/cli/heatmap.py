@@ -1,12 +1,15 @@
 """`srdmeta heatmap`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ..text import printable
+from ..errors import InputError, check_choice
+from ..text import listing, printable
 from .reading import TableSource, takes_table
+
+FORMS = ("srd", "zones", "wins")
 
 
 @takes_table
@@ -18,9 +21,18 @@ def heatmap(
     form: Annotated[
         str,
         typer.Option(
-            "--form", help="Colour by srd, or by zones of the randomisation distribution.", metavar="FORM"
+            "--form",
+            help="srd; zones of the randomisation distribution; or wins: differences, wins, ties and losses.",
+            metavar="FORM",
         ),
     ] = "srd",
+    highlight: Annotated[
+        list[str] | None,
+        typer.Option("--highlight", help="Set this method's name in colour. Repeatable.", metavar="NAME"),
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option("--top", help="For wins: show only so many leading methods.", metavar="N")
+    ] = None,
     order: Annotated[
         str,
         typer.Option("--order", help="Sort by the sum of SRDs, or cluster like methods.", metavar="ORDER"),
@@ -33,18 +45,29 @@ def heatmap(
         typer.Option("--published", help="Take no account of ties in the zones, as Racz et al. (2018) do."),
     ] = False,
 ) -> None:
-    """Draw the SRD between every two methods (COVAT) as a heatmap."""
+    """Draw every two methods as a heatmap: the SRD between them (COVAT), or which scores better."""
+    check_choice("--form", form, FORMS)
+    of_srd = {"--order": order != "sum", "--extremes": extremes, "--published": published}
+    if form == "wins" and any(of_srd.values()):
+        flags = listing(flag for flag, given in of_srd.items() if given)
+        raise InputError(f"--form wins draws the scores, not SRD. Leave out {flags}.")
+    if form != "wins" and top is not None:
+        raise InputError(f"--form {form} shows all methods. Leave out --top, or use --form wins.")
     table = source.read()
 
     from .. import plot
     from ..analysis.covat import covat
+    from ..analysis.level import level
     from ..analysis.results import describe
     from ..plot.saving import file_format, for_files
 
     file_format(output)
-    result = covat(table, extremes=extremes, published=published)
+    result: Any = level(table) if form == "wins" else covat(table, extremes=extremes, published=published)
     with for_files():
-        ax = plot.covat(result, form=form, order=order)
+        if form == "wins":
+            ax = plot.wins(result, top=top, highlight=highlight)
+        else:
+            ax = plot.covat(result, form=form, order=order, highlight=highlight)
         path = plot.save(ax, output, inputs=[source.path] if source.path else [])
     notes = [f"Note: {note}" for note in result.notes]
     print(printable("\n".join([f"{source.name}: {describe(result.settings)}", *notes, f"Wrote {path}"])))

@@ -17,16 +17,33 @@ from .data.parts import part_of, with_srd
 from .data.selection import Highlight
 from .frame import Frame
 from .names import LEADER, as_labels, name_points, name_rows
+from .options import documented
 from .style import BLUE, HIGHLIGHT, INK, ORANGE, PAGE, STEPS, TEXT, UNCLIPPED, widest
 
 _LINK: dict[str, Any] = {"color": BLUE, "linewidth": 0.7, "linestyle": (0, (1, 1.2))}
 _DOT: dict[str, Any] = {"marker": "o", "markersize": 2.6, "markeredgewidth": 0.6, "color": BLUE}
 
 
+@documented
 def pattern_level(
     result: Comparison, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
 ) -> Axes:
-    """Each method's SRD, with its interval, against its mean rank. The best corner is the top left."""
+    """Each method's SRD, with its interval, against its mean rank. The best corner is the top left.
+
+    Parameters
+    ----------
+    result : Comparison
+        Its reference must be the best score. Where the table has gaps, Elo replaces the mean rank.
+    {ax}
+    {top}
+    {highlight}
+
+    {returns}
+
+    {example}
+    >>> srdmeta.plot.pattern_level(result).get_ylabel()
+    'Level: mean rank (1 is best)'
+    """
     level = part_of(with_srd(result, "pattern_level"), "pattern_level", Level, "level")
     methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
     values, low, high = result.ranking.loc[methods, ["srd_percent", "srd_low", "srd_high"]].to_numpy().T
@@ -53,10 +70,37 @@ def pattern_level(
     return frame.finish(_mark_contenders(ax, level, methods, values, heights), [note])
 
 
+@documented
 def critical_difference(
     result: Comparison | Level, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
 ) -> Axes:
-    """The methods by mean rank, with bars over those that are not separated."""
+    """The methods on an axis of mean ranks, with bars over those that are not separated.
+
+    Parameters
+    ----------
+    result : Comparison or Level
+        Where the table has gaps, Elo replaces the mean rank.
+    {ax}
+    {top}
+    {highlight}
+
+    {returns}
+
+    Notes
+    -----
+    A star marks the best method, or diamonds those that may be best. Bars follow `level.pairs`, except that
+    pairs with the best method or the control are decided as in the verdict. No bar spans a separated pair;
+    dotted links hold the unseparated pairs that no bar can. Figures of merit get no marks, bars or links.
+
+    References
+    ----------
+    Demšar, Journal of Machine Learning Research 7 (2006) 1-30.
+
+    {example}
+    >>> ax = srdmeta.plot.critical_difference(result, highlight="SVM")
+    >>> [name.get_text() for name in ax.get_yticklabels()]
+    ['LDA (1.14)', 'SVM (2.00)']
+    """
     level = part_of(result, "critical_difference", Level, "level")
     methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
     measure, m, joined = standing(level)[methods], len(methods), joins(level, methods)

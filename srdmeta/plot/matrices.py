@@ -10,9 +10,11 @@ from ..analysis.compare import Comparison
 from ..analysis.covat import ZONES, Covat
 from ..analysis.gpcm import Gpcm
 from ..errors import check_choice
-from .data.parts import part_of
+from .data.parts import part_of, with_srd
 from .data.patterns import covat_order
+from .data.selection import Highlight, positions
 from .grid import MOST_SHAPES, Grid, swatches
+from .options import documented
 from .style import BLUE, FAINT, ORANGE
 
 FORMS = ("srd", "zones")
@@ -21,24 +23,44 @@ ZONE_COLOURS = ("#FFFFFF", "#FEF0B8", "#FEC44F", "#EC7014", "#993404", "#3B1A5A"
 _UNKNOWN = "#B0B0B0"
 
 
+@documented
 def covat(
-    result: Comparison | Covat, ax: Axes | None = None, *, form: str = "srd", order: str = "sum"
+    result: Comparison | Covat,
+    ax: Axes | None = None,
+    *,
+    form: str = "srd",
+    order: str = "sum",
+    highlight: Highlight = None,
 ) -> Axes:
     """The SRD between every two methods, as a heatmap.
 
     Parameters
     ----------
-    form
-        "srd" colours from blue to red by SRD; "zones", by the cell's place in the randomisation distribution.
-    order
-        "sum" sorts by the sum of SRDs, as Rácz et al. do; "cluster" puts like methods side by side.
+    result : Comparison or Covat
+    {ax}
+    form : {{"srd", "zones"}}, default "srd"
+        Colour from blue to red by SRD, or by the cell's place in the randomisation distribution.
+    order : {{"sum", "cluster"}}, default "sum"
+        Sort by the sum of SRDs, as Rácz et al. do, or put like methods side by side.
+    {highlight}
+
+    {returns}
+
+    References
+    ----------
+    Rácz, Gere, Bajusz and Héberger, RSC Advances 8 (2018), doi:10.1039/c7ra08901e.
+
+    {example}
+    >>> len(srdmeta.plot.covat(result, form="zones").texts)
+    9
     """
     check_choice("form", form, FORMS)
     part = part_of(result, "covat", Covat, "covat")
     places = covat_order(part, order)
     values = part.matrix.to_numpy()[np.ix_(places, places)]
     unknown, key = np.isnan(values), {}
-    grid = Grid(ax, part.matrix.index[places], 19)
+    methods = part.matrix.index[places]
+    grid = Grid(ax, methods, 19, positions(methods, highlight))
     if form == "zones":
         zones = pd.Index(ZONES, object).get_indexer(part.zones.to_numpy()[np.ix_(places, places)].ravel())
         cells = np.where(unknown, np.nan, zones.reshape(values.shape))
@@ -56,12 +78,32 @@ def covat(
     return grid.finish(swatches(key))
 
 
-def gpcm(result: Comparison | Gpcm, ax: Axes | None = None) -> Axes:
-    """Whether the method of each row wins against that of each column, loses, or neither. Leader first."""
+@documented
+def gpcm(result: Comparison | Gpcm, ax: Axes | None = None, *, highlight: Highlight = None) -> Axes:
+    """Whether the method of each row wins against that of each column in GPCM, loses, or neither.
+
+    Parameters
+    ----------
+    result : Comparison or Gpcm
+    {ax}
+    {highlight}
+
+    {returns}
+
+    Notes
+    -----
+    A method wins by ordering more pairs of rows as the reference does. For wins on the scores, see `wins`.
+
+    {example}
+    >>> len(srdmeta.plot.gpcm(result).get_yticklabels())
+    3
+    """
+    if isinstance(result, Comparison):
+        with_srd(result, "gpcm")
     outcomes = part_of(result, "gpcm", Gpcm, "gpcm").outcomes
     cells = outcomes.to_numpy(np.float32, copy=True)
     np.fill_diagonal(cells, 2)
-    grid = Grid(ax, outcomes.index, 12)
+    grid = Grid(ax, outcomes.index, 12, positions(outcomes.index, highlight))
     grid.paint(cells, ListedColormap([ORANGE, FAINT, BLUE, "white"]), -1.5, 2.5)
     if len(cells) <= MOST_SHAPES:
         grid.write(np.select([cells == 1, cells == -1], ["W", "L"], ""))

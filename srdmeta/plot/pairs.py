@@ -29,6 +29,7 @@ from .frame import Frame
 from .grid import MOST_SHAPES, Grid, swatches
 from .intervals import draw_intervals
 from .names import as_labels, name_rows
+from .options import documented
 from .style import BLUE, GREEN, GREY, INK, RULE, STEPS, TEXT, UNCLIPPED, VERMILION, as_typed, widest
 
 _WORSE_TO_BETTER = ("#B35806", "#F1A340", "#FEE0B6", "#FFFFFF", "#D1E5F0", "#67A9CF", "#2166AC")
@@ -37,10 +38,31 @@ _MINUS, _ABOUT = "\N{MINUS SIGN}", "\N{ALMOST EQUAL TO}"
 _MOST_MARKERS = 2000  # rows. More are drawn as an image, which keeps files small
 
 
+@documented
 def wins(
     result: Comparison | Level, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
 ) -> Axes:
-    """Every two methods as a heatmap: the mean difference, wins, ties and losses, and the decision."""
+    """Every two methods as a heatmap: the mean difference, wins, ties and losses, and the decision.
+
+    Parameters
+    ----------
+    result : Comparison or Level
+    {ax}
+    top : int, optional
+        How many of the leading methods to show, beside any control. By default all.
+    {highlight}
+
+    {returns}
+
+    Notes
+    -----
+    The numbers and decisions are those of `level.pairs`. Cells have room for numbers up to about 12 methods.
+    Beyond that, colour alone shows the difference, and pairs that are not separated are grey.
+
+    {example}
+    >>> srdmeta.plot.wins(result).texts[0].get_text().split()
+    ['+2.7', '6/0/1']
+    """
     level = part_of(result, "wins", Level, "level")
     methods, marked, note = shown_in_wins(level, top=top, highlight=highlight)
     pairs, tested = wins_among(level, methods), level.settings["tested"]
@@ -86,10 +108,30 @@ def _cell_texts(pairs: Wins, reach: float) -> np.ndarray:
     return texts
 
 
+@documented
 def differences(
     result: Comparison | Level, ax: Axes | None = None, *, top: int | None = None, highlight: Highlight = None
 ) -> Axes:
-    """The difference between the control, or else the leader, and each rival, with its interval."""
+    """The difference between the control, or else the leader, and each rival, with its interval and any margin.
+
+    Parameters
+    ----------
+    result : Comparison or Level
+    {ax}
+    {top}
+    {highlight}
+
+    {returns}
+
+    Notes
+    -----
+    The numbers are those of `level.versus`. Each interval holds for its own pair, so it can leave out 0 although
+    the marker, which gives the verdict on all rivals together, is hollow.
+
+    {example}
+    >>> [name.get_text() for name in srdmeta.plot.differences(result).get_yticklabels()]
+    ['SVM', 'kNN']
+    """
     level = part_of(result, "differences", Level, "level")
     methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
     own, settings = anchor(level), level.settings
@@ -131,10 +173,30 @@ def differences(
     return frame.finish(key, [note, reading, "" if settings["tested"] else UNTESTED])
 
 
+@documented
 def scatter(
     result: Comparison, a: Hashable | None = None, b: Hashable | None = None, ax: Axes | None = None
 ) -> Axes:
-    """The scores of two methods against each other, a point for each row."""
+    """The scores of two methods against each other, a point for each row that has both.
+
+    Parameters
+    ----------
+    result : Comparison
+    a, b : label, optional
+        The methods of the vertical and the horizontal axis. By default the control or else the leader, and
+        the best other method.
+    {ax}
+
+    {returns}
+
+    Notes
+    -----
+    The axes are logarithmic where all scores are positive and span more than a factor of 100.
+
+    {example}
+    >>> srdmeta.plot.scatter(result, "LDA", "kNN").get_legend().get_texts()[0].get_text()
+    'LDA wins: 7'
+    """
     pair = two_methods(part_of(result, "scatter", Comparison), a, b)
     points, names = row_by_row(result, *pair), as_labels(pair)
     y, x, better = points[["a", "b", "better"]].to_numpy().T

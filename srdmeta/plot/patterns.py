@@ -17,6 +17,7 @@ from .data.patterns import fold_boxes, random_curve, shown_by_srd
 from .data.selection import Highlight
 from .frame import Frame, beyond
 from .names import as_labels, name_columns, name_points, name_rows, set_apart
+from .options import documented
 from .style import BLUE, FAINT, GREY, HIGHLIGHT, INK, ORANGE, PURPLE, RULE, STEPS, TEXT, widest
 
 # Colour, marker, what follows the name, and the key.
@@ -33,6 +34,7 @@ _TILDE: dict[str, Any] = {
 }
 
 
+@documented
 def srd(
     result: Comparison,
     ax: Axes | None = None,
@@ -43,8 +45,30 @@ def srd(
 ) -> Axes:
     """A bar for each method, whose place and height are its SRD, over the SRD of random rankings.
 
-    `curve` is "cumulative" or "density". The bars show the verdicts of the randomisation test, which can
-    differ from their side of XX1: by default a method is tested against a reference that does not contain it.
+    Parameters
+    ----------
+    result : Comparison
+        If it was made with `extremes=True`, Best and Worst get bars too.
+    {ax}
+    curve : {{"cumulative", "density"}}, default "cumulative"
+        How to draw the distribution of random rankings.
+    {top}
+    {highlight}
+
+    {returns}
+
+    Notes
+    -----
+    The bars show the verdicts of the randomisation test. These can differ from a bar's side of XX1, the 5% point:
+    by default a method is tested against a reference that does not contain it.
+
+    References
+    ----------
+    Rácz, Gere, Bajusz and Héberger, RSC Advances 8 (2018), doi:10.1039/c7ra08901e.
+
+    {example}
+    >>> srdmeta.plot.srd(result, curve="density").get_xlabel()
+    'SRD (%)'
     """
     methods, marked, note = shown_by_srd(part_of(result, "srd", Comparison), top=top, highlight=highlight)
     random = random_curve(result.null, curve)
@@ -99,6 +123,7 @@ def _draw_landmarks(frame: Frame, null: NullDistribution) -> float:
     return float(marks["XX1"])
 
 
+@documented
 def cross_validation(
     result: Comparison,
     ax: Axes | None = None,
@@ -109,7 +134,29 @@ def cross_validation(
 ) -> Axes:
     """The median, quartiles and range of each method's SRD over the folds, in order of SRD.
 
-    A ~ stands between neighbours that the comparison does not separate.
+    Parameters
+    ----------
+    result : Comparison
+        If it was made with `extremes=True`, Best comes first and Worst last, in grey.
+    {ax}
+    upright : bool, default False
+        Stand the boxes upright, as Rácz et al. do.
+    {top}
+    {highlight}
+
+    {returns}
+
+    Notes
+    -----
+    A ~ stands between neighbours that `result.pairs` does not separate, where a test was made.
+
+    References
+    ----------
+    Rácz, Gere, Bajusz and Héberger, RSC Advances 8 (2018), doi:10.1039/c7ra08901e.
+
+    {example}
+    >>> srdmeta.plot.cross_validation(result, upright=True).get_ylabel()
+    'Cross-validated SRD (%)'
     """
     methods, marked, note = shown_by_srd(
         part_of(result, "cross_validation", Comparison), top=top, highlight=highlight

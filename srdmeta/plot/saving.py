@@ -97,9 +97,31 @@ def write(ax: Axes, path: Path, dpi: float = DPI) -> None:
 
 
 def save(ax: Axes, path: str | Path, *, dpi: float = DPI, inputs: Iterable[str | Path] = ()) -> Path:
-    """Write the figure that holds `ax` as PNG, SVG or PDF, but never over one of `inputs`.
+    """Write the figure that holds `ax` as PNG, SVG or PDF.
 
-    Text stays editable, the same figure gives the same bytes, and a failure leaves an earlier file whole.
+    Text stays editable, the file holds no date, and a failure leaves an earlier file whole.
+
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Any axes of the figure, which may be your own.
+    path : str or Path
+        Its ending gives the format. Missing folders are made.
+    dpi : float, default 600
+        For PNG, and for images within the other formats.
+    inputs : iterable of paths
+        Files that must not be overwritten.
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save(Figure().subplots(), Path(folder, "empty.svg")).name
+    'empty.svg'
     """
     path = Path(path).expanduser()
     file_format(path)

@@ -37,10 +37,7 @@ def select(
         top = len(order) if len(order) <= _MOST_WHOLE else TOP
     elif isinstance(top, bool) or not isinstance(top, int | np.integer) or top < 2:
         raise InputError(f"{option('top')} is a number of methods, at least 2; got {top!r}.")
-    if highlight is None:
-        highlight = []
-    several = isinstance(highlight, Iterable) and not isinstance(highlight, str)
-    marked = [position(order, name, "highlight") for name in (highlight if several else [highlight])]  # type: ignore[union-attr]
+    marked = positions(order, highlight)
     shown = (np.arange(len(order)) < top) | order.isin(list(keep))
     shown[marked] = True
     note = ""
@@ -48,3 +45,10 @@ def select(
         others = f", and {shown.sum() - top:,} more" if shown.sum() > top else ""
         note = f"Shown: the leading {top:,} of {len(order):,} methods by {by}{others}."
     return Selection(order[shown], [int(shown[:at].sum()) for at in marked], note)
+
+
+def positions(methods: pd.Index, highlight: Highlight) -> list[int]:
+    """Where the methods to highlight stand."""
+    if isinstance(highlight, Iterable) and not isinstance(highlight, str):
+        return [position(methods, name, "highlight") for name in highlight]
+    return [] if highlight is None else [position(methods, highlight, "highlight")]
