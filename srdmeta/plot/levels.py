@@ -46,7 +46,7 @@ def pattern_level(
     """
     level = part_of(with_srd(result, "pattern_level"), "pattern_level", Level, "level")
     methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
-    values, low, high = result.ranking.loc[methods, ["srd_percent", "srd_low", "srd_high"]].to_numpy().T
+    values, low, high = result.standings.loc[methods, ["srd_percent", "srd_low", "srd_high"]].to_numpy().T
     measure, m = standing(level)[methods], len(methods)
     heights = measure.to_numpy()
     frame = Frame(ax, max(125, 5 * m), max(140, 10 * m))

@@ -9,7 +9,8 @@ from matplotlib.colors import ListedColormap
 from ..analysis.compare import Comparison
 from ..analysis.covat import ZONES, Covat
 from ..analysis.gpcm import Gpcm
-from ..errors import check_choice
+from ..errors import InputError, check_choice
+from ..text import option
 from .data.parts import part_of, with_srd
 from .data.patterns import covat_order
 from .data.selection import Highlight, positions
@@ -100,7 +101,13 @@ def gpcm(result: Comparison | Gpcm, ax: Axes | None = None, *, highlight: Highli
     """
     if isinstance(result, Comparison):
         with_srd(result, "gpcm")
-    outcomes = part_of(result, "gpcm", Gpcm, "gpcm").outcomes
+    part = part_of(result, "gpcm", Gpcm, "gpcm")
+    if not part.settings["tested"]:
+        raise InputError(
+            "plot.gpcm draws the decisions of a test, and rows from one data set allow none. "
+            f"plot.wins describes the pairs; {option('published', True)} decides as the literature does."
+        )
+    outcomes = part.outcomes
     cells = outcomes.to_numpy(np.float32, copy=True)
     np.fill_diagonal(cells, 2)
     grid = Grid(ax, outcomes.index, 12, positions(outcomes.index, highlight))

@@ -15,12 +15,12 @@ from .data.levels import shown_by_level
 from .data.pairs import (
     Wins,
     anchor,
-    difference_name,
     lower_wins,
     rivals,
     row_by_row,
     shown_in_wins,
     two_methods,
+    unit_of,
     wins_among,
 )
 from .data.parts import UNTESTED, part_of
@@ -65,7 +65,8 @@ def wins(
     """
     level = part_of(result, "wins", Level, "level")
     methods, marked, note = shown_in_wins(level, top=top, highlight=highlight)
-    pairs, tested = wins_among(level, methods), level.settings["tested"]
+    pairs, tested, unit = wins_among(level, methods), level.settings["tested"], unit_of(level)
+    pairs.difference[:] *= unit.factor
     sizes = np.abs(pairs.difference[np.isfinite(pairs.difference)])
     # A few poor methods would otherwise leave all other cells white.
     reach = (np.quantile(sizes, 0.9) or sizes.max() or 1) if len(sizes) else 1
@@ -81,17 +82,17 @@ def wins(
                 "* separated, among all pairs." if pairs.separated.any() else "No pair is separated."
             )
         if pairs.equivalent.any():
-            notes.append(f"{_ABOUT} equivalent within {level.settings['margin']:g}.")
+            notes.append(f"{_ABOUT} equivalent within {unit.text(level.settings['margin'])}.")
     elif tested:  # the decisions take the palette's colours for values beyond its ends
         cells[~pairs.separated & ~np.isnan(cells)] = -2 * reach
         cells[pairs.equivalent] = 2 * reach
         key["not separated"] = _UNDECIDED
         if pairs.equivalent.any():
-            key[f"equivalent within {level.settings['margin']:g}"] = GREEN
+            key[f"equivalent within {unit.text(level.settings['margin'])}"] = GREEN
     grid.paint(
         cells, palette.with_extremes(under=_UNDECIDED, over=GREEN, bad="white"), -1.001 * reach, 1.001 * reach
     )
-    grid.colour_bar(f"Mean {difference_name(level)}, row {_MINUS} column")
+    grid.colour_bar(f"Mean {unit.name}, row {_MINUS} column")
     if written:
         grid.write(texts)
     return grid.finish(swatches(key), [*notes, "" if tested else UNTESTED])
@@ -134,9 +135,9 @@ def differences(
     """
     level = part_of(result, "differences", Level, "level")
     methods, marked, note = shown_by_level(level, top=top, highlight=highlight)
-    own, settings = anchor(level), level.settings
+    own, settings, unit = anchor(level), level.settings, unit_of(level)
     table = rivals(level).loc[methods.drop(own)]
-    estimate, low, high = table[["difference", "low", "high"]].to_numpy().T
+    estimate, low, high = unit.factor * table[["difference", "low", "high"]].to_numpy().T
     decided, rows = table["decided"].to_numpy(), np.arange(len(table))
     (name,), labels = as_labels([own]), as_labels(table.index)
     frame = Frame(
@@ -147,8 +148,9 @@ def differences(
     ax.update_datalim([(0, 0)])
     key: dict[str, Artist] = {}
     if (margin := settings["margin"]) is not None:
-        band = ax.axvspan(-margin, margin, color=_WITHIN_MARGIN, linewidth=0, zorder=0, gid="margin")
-        key[f"margin, ±{margin:g}"] = band
+        reach = unit.factor * margin
+        band = ax.axvspan(-reach, reach, color=_WITHIN_MARGIN, linewidth=0, zorder=0, gid="margin")
+        key[f"margin, ±{unit.text(margin)}"] = band
     markers = draw_intervals(frame, estimate, low, high, decided | (not settings["tested"]))
     if settings["tested"]:
         words = ("not the best", "may be best") if level.control is None else ("separated", "not separated")
@@ -165,7 +167,7 @@ def differences(
     counts = [f"{won}/{tied}/{lost}" for won, tied, lost in table[["wins", "ties", "losses"]].to_numpy()]
     name_rows(frame, counts, right=True)
     interval = f", {100 - 100 * settings['alpha']:g}% interval" if np.isfinite(low).any() else ""
-    ax.set_xlabel(f"{difference_name(level).capitalize()}{interval}")
+    ax.set_xlabel(f"{unit.name.capitalize()}{interval}")
     reading = (
         f"{name} {_MINUS} rival: {'left' if lower_wins(level) else 'right'} of 0, {name} is better. "
         "On the right are its wins/ties/losses."

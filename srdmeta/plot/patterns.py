@@ -12,19 +12,20 @@ from matplotlib.path import Path
 
 from ..analysis.compare import Comparison
 from ..analysis.null import NullDistribution
-from .data.parts import part_of
-from .data.patterns import fold_boxes, random_curve, shown_by_srd
+from .data.parts import with_srd
+from .data.patterns import fold_boxes, random_curve, shown_by_srd, srd_bars
 from .data.selection import Highlight
 from .frame import Frame, beyond
 from .names import as_labels, name_columns, name_points, name_rows, set_apart
 from .options import documented
 from .style import BLUE, FAINT, GREY, HIGHLIGHT, INK, ORANGE, PURPLE, RULE, STEPS, TEXT, widest
 
-# Colour, marker, what follows the name, and the key.
-VERDICTS = {
-    "better": (BLUE, "o", "", "better than random"),
-    "not better": (ORANGE, "s", " (n.s.)", "not better (n.s.)"),
-    "reversed": (PURPLE, "v", " (rev.)", "reversed (rev.)"),
+# Colour and marker; what follows the name, and the key, after a test; and the key without one.
+_BARS = {
+    "better": (BLUE, "o", "", "better than random", "closer than random"),
+    "not better": (ORANGE, "s", " (n.s.)", "not better (n.s.)", "as far as random"),
+    "reversed": (PURPLE, "v", " (rev.)", "reversed (rev.)", "reversed"),
+    "extreme": (INK, "D", "", "best, worst of each row", "best, worst of each row"),
 }
 _BOX, _OTHERS = "#CFE5F3", "#B0B0B0"
 _WAVE = np.linspace(-1, 1, 17)
@@ -70,11 +71,16 @@ def srd(
     >>> srdmeta.plot.srd(result, curve="density").get_xlabel()
     'SRD (%)'
     """
-    methods, marked, note = shown_by_srd(part_of(result, "srd", Comparison), top=top, highlight=highlight)
-    random = random_curve(result.null, curve)
-    ranking = result.ranking.loc[methods]
-    values, verdicts = ranking["srd_percent"].to_numpy(), ranking["versus_random"].to_numpy()
-    labels = [name + VERDICTS[own][2] for name, own in zip(as_labels(methods), verdicts, strict=True)]
+    methods, marked, note = shown_by_srd(with_srd(result, "srd"), top=top, highlight=highlight)
+    random, bars = random_curve(result.null, curve), srd_bars(result, methods)
+    marked, tested = (
+        np.flatnonzero(bars.index.isin(methods[marked])).tolist(),
+        result.settings["pattern_tested"],
+    )
+    values, verdicts = bars["srd_percent"].to_numpy(), bars["versus_random"].to_numpy()
+    labels = as_labels(bars.index)
+    if tested:
+        labels = [name + _BARS[own][2] for name, own in zip(labels, verdicts, strict=True)]
     frame = Frame(
         ax, max(140, 7 * len(values)), max(165, 9.2 * len(values)), beside=widest(labels, TEXT) + 50
     )
@@ -91,22 +97,27 @@ def srd(
     xx1 = _draw_landmarks(frame, result.null)
     thickness = float(np.clip(15 / len(values), 0.5, 1.3))
     key: dict[str, Artist] = {}
-    for verdict, (colour, marker, _, words) in VERDICTS.items():
+    for verdict, (colour, marker, _, words, description) in _BARS.items():
         if len(own := values[verdicts == verdict]):
             ax.vlines(own, 0, own, color=colour, linewidth=thickness, gid=verdict, zorder=3)
             dots: dict[str, Any] = {"color": colour, "markersize": 1.2 + 1.6 * thickness, "clip_on": False}
             ax.plot(own, own, marker, markeredgewidth=0, zorder=4, **dots)
-            key[words] = Line2D([], [], color=colour, marker=marker, markersize=3.5, linestyle="")
-    if len(others := result.ranking["srd_percent"].drop(methods).round(1).unique()):
+            key[words if tested else description] = Line2D(
+                [], [], color=colour, marker=marker, markersize=3.5, linestyle=""
+            )
+    if len(others := result.standings["srd_percent"].drop(methods).round(1).unique()):
         ax.vlines(others, 0, others, color=_OTHERS, linewidth=0.4, gid="others", zorder=1.8)
         key["other methods"] = Line2D([], [], color=_OTHERS, linewidth=1)
     key["random rankings"] = Patch(facecolor=FAINT, edgecolor=INK, linewidth=RULE)
     ax.plot(values[marked], values[marked], **HIGHLIGHT)
     name_points(frame, labels, values, values, details=[f"{value:.1f}" for value in values], marked=marked)
-    surprises = np.where(verdicts == "better", values > xx1, values < xx1).any()
-    return frame.finish(
-        key, [note, "Each method's own test decides, not its side of XX1." if surprises else ""]
-    )
+    notes = [note]
+    if (((verdicts == "better") != (values < xx1)) & (verdicts != "extreme") & (values != xx1)).any():
+        own = "own test" if tested else "own comparison with random rankings"
+        notes.append(f"Each method's {own} sets its marker, not its side of XX1.")
+    if "coverage" in result.standings:
+        notes.append("Each SRD is on the method's own rows, and the curve on all rows.")
+    return frame.finish(key, notes)
 
 
 def _draw_landmarks(frame: Frame, null: NullDistribution) -> float:
@@ -158,10 +169,9 @@ def cross_validation(
     >>> srdmeta.plot.cross_validation(result, upright=True).get_ylabel()
     'Cross-validated SRD (%)'
     """
-    methods, marked, note = shown_by_srd(
-        part_of(result, "cross_validation", Comparison), top=top, highlight=highlight
-    )
+    methods, marked, note = shown_by_srd(with_srd(result, "cross_validation"), top=top, highlight=highlight)
     boxes = fold_boxes(result, methods)
+    marked = np.flatnonzero(boxes.index.isin(methods[marked])).tolist()
     least, lower, median, upper, most = boxes[["min", "q1", "median", "q3", "max"]].to_numpy().T
     labels, m, places = as_labels(boxes.index), len(boxes), np.arange(len(boxes))
     length, names = np.clip(17 * m, 66, max(340, 9 * m)), widest(labels, TEXT)
@@ -189,9 +199,10 @@ def cross_validation(
     half, line = (0.23 if roomy else 0.33), min(RULE, pitch / 8)
     sides = [places - half, places + half]
     corners = shapes([lower, upper, upper, lower], [sides[0], *sides, sides[1]])
+    edges, fills = np.where(boxes["extreme"], [[GREY], [FAINT]], [[BLUE], [_BOX]])
     for collection in (
-        LineCollection(shapes([least, most], [places, places]), color=BLUE, linewidth=line, gid="ranges"),
-        PolyCollection(corners, facecolors=_BOX, edgecolors=BLUE, linewidths=line, gid="boxes", zorder=2.5),
+        LineCollection(shapes([least, most], [places, places]), colors=edges, linewidth=line, gid="ranges"),
+        PolyCollection(corners, facecolors=fills, edgecolors=edges, linewidths=line, gid="boxes", zorder=2.5),
         LineCollection(
             shapes([median, median], sides), color=INK, linewidth=1.8 * line, gid="medians", zorder=3
         ),

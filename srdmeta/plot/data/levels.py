@@ -9,7 +9,7 @@ import pandas as pd
 from ...analysis.level import Level
 from ...text import listing
 from .parts import UNTESTED, separations
-from .selection import Highlight, Selection, select
+from .selection import SPELLED_OUT, Highlight, Selection, select
 
 _MOST_CONTENDERS = 40  # that a figure shows unasked
 _MOST_LINKS = 30
@@ -41,10 +41,16 @@ def contenders(level: Level) -> list[Hashable]:
 def shown_by_level(level: Level, *, top: int | None = None, highlight: Highlight = None) -> Selection:
     """The methods of `plot.critical_difference`, `plot.pattern_level` and `plot.differences`.
 
-    The control and the contenders are among them, whatever `top` is.
+    The contenders, and all that the verdict names on level, are among them whatever `top` is.
     """
     values, named = standing(level), contenders(level)
-    keep = [level.leader, level.settings["control"], *named[:_MOST_CONTENDERS]]
+    keep = [level.leader, *named[:_MOST_CONTENDERS]]
+    if level.control is not None:
+        outcomes = level.control["better"] * level.control["separated"]
+        keep += [level.settings["control"], *outcomes.groupby(outcomes).head(SPELLED_OUT).index]
+    if level.settings["margin"] is not None:
+        rivals = level.versus(level.leader) if level.control is None else level.control
+        keep += rivals.index[rivals["equivalent"]][:SPELLED_OUT].tolist()
     shown = select(values.index, str(values.name), top=top, highlight=highlight, keep=keep)
     if absent := len(named) - shown.methods.isin(named).sum():
         return shown._replace(note=f"{shown.note} Of the others, {absent:,} may be best too.")

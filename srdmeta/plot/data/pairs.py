@@ -24,14 +24,24 @@ class Wins(NamedTuple):
     equivalent: np.ndarray
 
 
-def difference_name(level: Level) -> str:
-    """What a difference between two methods is measured in."""
+class Unit(NamedTuple):
+    """How figures show a difference in score: its name, the factor that it is multiplied by, and any sign."""
+
+    name: str
+    factor: float = 1
+    sign: str = ""
+
+    def text(self, difference: float) -> str:
+        return f"{self.factor * difference:.3g}{self.sign}"
+
+
+def unit_of(level: Level) -> Unit:
     settings = level.settings
     if settings["difference"] == "relative":
-        return "relative difference"
+        return Unit("relative difference (%)", 100, "%")
     if "metrics" in settings:
-        return "difference in the combined score"
-    return "difference" if settings["row_scaling"] == "none" else "difference in scaled score"
+        return Unit("difference in combined score")
+    return Unit("difference" if settings["row_scaling"] == "none" else "difference in scaled score")
 
 
 def lower_wins(level: Level) -> bool:
@@ -98,7 +108,7 @@ def two_methods(result: Comparison, a: Hashable | None = None, b: Hashable | Non
     }
     if len(set(named.values())) < len(named):
         raise InputError(f"plot.scatter needs two different methods; got {a!r} twice.")
-    leading = result.ranking.index[:3] if level is None else [anchor(level), *level.places.index[:3]]
+    leading = result.standings.index[:3] if level is None else [anchor(level), *level.places.index[:3]]
     spare = (name for name in dict.fromkeys(leading) if name not in named.values())
     return [named[key] if key in named else next(spare) for key in "ab"]
 

@@ -1,7 +1,5 @@
 """The data of the figures of SRD."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
@@ -11,16 +9,30 @@ from ...analysis.covat import Covat
 from ...analysis.null import NullDistribution
 from ...errors import check_choice
 from .parts import separations
-from .selection import Selection, select
+from .selection import SPELLED_OUT, Highlight, Selection, select
 
 CURVES = ("cumulative", "density")
 ORDERS = ("sum", "cluster")
 _POINTS = 120  # of the curve
 
 
-def shown_by_srd(result: Comparison, **options: Any) -> Selection:
-    """The methods of `plot.srd` and `plot.cross_validation`, which take the same `top` and `highlight`."""
-    return select(result.ranking.index, "SRD", **options)
+def shown_by_srd(result: Comparison, *, top: int | None = None, highlight: Highlight = None) -> Selection:
+    """The methods of `plot.srd` and `plot.cross_validation`. The control and the verdict's leaders are among them."""
+    keep = [result.settings["control"]]
+    if result.settings["pattern_tested"]:
+        keep += result.closest[:SPELLED_OUT]
+    if result.settings["tested"]:
+        keep += result.contenders[:SPELLED_OUT]
+    return select(result.standings.index, "SRD", top=top, highlight=highlight, keep=keep)
+
+
+def srd_bars(result: Comparison, methods: pd.Index) -> pd.DataFrame:
+    """The `srd_percent` and `versus_random` of these methods, in order. Best and Worst are "extreme"."""
+    bars = result.standings.loc[methods, ["srd_percent", "versus_random"]]
+    if result.extremes is None:
+        return bars
+    ends = result.extremes.srd_percent.to_frame("srd_percent").assign(versus_random="extreme")
+    return pd.concat([ends.iloc[:1], bars, ends.iloc[1:]]).sort_values("srd_percent", kind="stable")
 
 
 def random_curve(null: NullDistribution, curve: str = "cumulative") -> tuple[np.ndarray, np.ndarray]:
@@ -53,10 +65,22 @@ def _distribution(null: NullDistribution) -> tuple[np.ndarray, np.ndarray]:
 
 
 def fold_boxes(result: Comparison, methods: pd.Index) -> pd.DataFrame:
-    """The `min`, `q1`, `median`, `q3` and `max` of SRD over the folds; and `like_next`, if not separated from it."""
-    folds = result.cross_validation.folds[methods]
-    boxes = folds.quantile([0, 0.25, 0.5, 0.75, 1]).set_axis(["min", "q1", "median", "q3", "max"]).T
-    return boxes.assign(like_next=[*~separations(result.pairs, methods).diagonal(1), False])
+    """The `min`, `q1`, `median`, `q3` and `max` of each method's SRD over the folds.
+
+    `like_next` says that a test did not separate it from the next. Best and Worst, which are `extreme`,
+    stand first and last, so that they part no neighbours.
+    """
+    boxes = _quartiles(result.cross_validation.folds[methods]).assign(like_next=False, extreme=False)
+    if result.settings["pattern_tested"]:
+        boxes["like_next"] = [*~separations(result.pairs, methods).diagonal(1), False]
+    if result.extremes is None:
+        return boxes
+    ends = _quartiles(result.extremes.folds).assign(like_next=False, extreme=True)
+    return pd.concat([ends.iloc[:1], boxes, ends.iloc[1:]])
+
+
+def _quartiles(folds: pd.DataFrame) -> pd.DataFrame:
+    return folds.quantile([0, 0.25, 0.5, 0.75, 1]).set_axis(["min", "q1", "median", "q3", "max"]).T
 
 
 def covat_order(covat: Covat, order: str = "sum") -> np.ndarray:

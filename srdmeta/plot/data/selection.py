@@ -13,6 +13,7 @@ from ...text import option
 Highlight: TypeAlias = Hashable | Iterable[Hashable]
 
 TOP = 30
+SPELLED_OUT = 5  # the most names in one list of the verdict
 _MOST_WHOLE = 35  # leaving out fewer than six methods would gain nothing
 
 
