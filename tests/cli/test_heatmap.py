@@ -1,6 +1,7 @@
 import shutil
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 
 from srdmeta.cli.reading import EXAMPLE
@@ -22,12 +23,25 @@ def test_options_reach_the_figure(cli, tmp_path):
     assert {"Best", "Worst", "below XX1", "PLS-DA"} <= texts and "LDA" not in texts
 
 
+def test_wins_shows_the_leading_methods_and_the_highlighted(cli, tmp_path):
+    options = ["--form", "wins", "--top", "2", "--highlight", "PLS-DA"]
+    assert cli("heatmap", "--example", "-o", tmp_path / "map.svg", *options).status == 0
+    texts = {element.text for element in ElementTree.parse(tmp_path / "map.svg").iterfind(".//{*}text")}
+    assert {"LDA", "SVM (polynomial)", "PLS-DA"} <= texts and "Random forests" not in texts
+    table = pd.read_csv(EXAMPLE, index_col=0)
+    lead = table["LDA"] - table["PLS-DA"]
+    assert f"{(lead > 0).sum()}/{(lead == 0).sum()}/{(lead < 0).sum()}" in texts
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         (["-o", "map.jpg"], ".png, .svg or .pdf"),
         (["-o", "map.png", "--form", "red"], "srd, zones"),
         (["-o", "map.png", "--order", "name"], "sum, cluster"),
+        (["-o", "map.png", "--form", "wins", "--extremes"], "Leave out --extremes"),
+        (["-o", "map.png", "--top", "3"], "Leave out --top"),
+        (["-o", "map.png", "--highlight", "QDA"], "--highlight must be one of"),
         (["-o", "table.svg"], "is an input of this run"),
     ],
 )

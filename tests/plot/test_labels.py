@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.text import Text
 
 import srdmeta
@@ -18,9 +19,15 @@ from tests.plot.cases import comparison, scores
 pytestmark = pytest.mark.usefixtures("detached")
 
 LISTS = {
-    name: getattr(plot, name) for name in ("pattern_level", "critical_difference", "srd", "cross_validation")
+    name: getattr(plot, name)
+    for name in ("pattern_level", "critical_difference", "differences", "srd", "cross_validation")
 } | {"upright": partial(plot.cross_validation, upright=True)}
-MATRICES = {"covat": plot.covat, "zones": partial(plot.covat, form="zones"), "gpcm": plot.gpcm}
+MATRICES = {
+    "covat": plot.covat,
+    "zones": partial(plot.covat, form="zones"),
+    "gpcm": plot.gpcm,
+    "wins": plot.wins,
+}
 FIGURES = LISTS | MATRICES
 
 
@@ -47,7 +54,7 @@ def assert_clear(figure, texts, boxes):
     assert not [texts[i].get_text() for i in np.flatnonzero(outside)]
 
 
-@pytest.mark.parametrize("case", ["identical", "example", "awkward", "55", "179"])
+@pytest.mark.parametrize("case", ["identical", "awkward", "179"])
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_new_figure_fits_a_page_and_names_every_method(name, case, monkeypatch):
     result = comparison(case)
@@ -57,7 +64,7 @@ def test_a_new_figure_fits_a_page_and_names_every_method(name, case, monkeypatch
     assert (figure.get_size_inches() * 25.4 <= (183.1, 256)).all()
     assert min(text.get_fontsize() for text in texts) >= 5.5
     plain = [text.get_text() for text in texts if not text.get_parse_math()]
-    named = sum(any(text.startswith(method) for text in plain) for method in result.ranking.index)
+    named = sum(any(method in text for text in plain) for method in result.ranking.index)
     if name in LISTS and len(result.ranking) > 35:
         assert named >= 30
         assert f"leading 30 of {len(result.ranking)} methods" in " ".join(plain).replace("\n", " ")
@@ -69,7 +76,7 @@ def test_a_new_figure_fits_a_page_and_names_every_method(name, case, monkeypatch
 @pytest.mark.parametrize("name", FIGURES)
 def test_panels_of_the_users_figure_stay_apart(name, layout, monkeypatch):
     figure = Figure((11, 5), layout=layout)
-    for ax, case in zip(figure.subplots(1, 2), ("example", "awkward"), strict=True):
+    for ax, case in zip(figure.subplots(1, 2), ("7", "awkward"), strict=True):
         assert FIGURES[name](comparison(case), ax=ax) is ax
         ax.set_title(case)
     assert_clear(figure, *drawn_labels(figure, monkeypatch))
@@ -103,6 +110,28 @@ def test_very_long_names_are_shortened_only_while_they_stay_distinct():
 def test_letters_that_the_font_lacks_come_from_another():
     assert fonts_for(["Ångström Ω"]) == ["sans-serif"]
     assert len(fonts_for(["\N{SCRIPT CAPITAL B}\N{MATHEMATICAL BOLD FRAKTUR CAPITAL A}"])) > 1
+
+
+def test_a_font_that_was_removed_is_passed_over(monkeypatch, tmp_path):
+    gone = FontEntry(str(tmp_path / "gone.ttf"), "AAA Sans", weight=400)
+    monkeypatch.setattr(fontManager, "ttflist", [gone, *fontManager.ttflist])
+    fonts = fonts_for(["\N{MATHEMATICAL BOLD FRAKTUR CAPITAL B}"])
+    assert len(fonts) > 1 and gone.name not in fonts
+
+
+@pytest.mark.parametrize("name", ["covat", "wins", "upright"])
+def test_named_columns_fit_up_to_the_width_of_a_page(name, monkeypatch):
+    figure = FIGURES[name](comparison("55"), **({"top": 55} if name in LISTS else {})).figure
+    texts, boxes = drawn_labels(figure, monkeypatch)
+    assert_clear(figure, texts, boxes)
+    assert {text.get_text() for text in figure.axes[0].get_xticklabels()} == set(comparison("55").table)
+
+
+@pytest.mark.parametrize("case", ["awkward", "clear"])
+def test_a_scatter_plot_is_clear(case, monkeypatch):
+    result = comparison(case)
+    figure = plot.scatter(result, *result.table.columns[[4, 7]]).figure
+    assert_clear(figure, *drawn_labels(figure, monkeypatch))
 
 
 def test_names_need_not_be_strings():

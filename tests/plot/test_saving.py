@@ -1,3 +1,5 @@
+import doctest
+import importlib
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -50,7 +52,13 @@ def test_save_names_the_formats(tmp_path):
 def test_importing_costs_nothing():
     code = (
         "import sys, srdmeta.plot; assert 'numpy' not in sys.modules; "
-        "import srdmeta.report.terminal, srdmeta.report.json; "
+        "import srdmeta.plot.data.pairs, srdmeta.plot.data.patterns, srdmeta.report.terminal, srdmeta.report.json; "
         "assert not {'matplotlib', 'seaborn', 'jinja2', 'xlsxwriter'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("name", ["levels", "matrices", "pairs", "patterns", "saving"])
+def test_docstring_examples(name):
+    failed, tried = doctest.testmod(importlib.import_module(f"srdmeta.plot.{name}"))
+    assert tried and not failed
