@@ -62,12 +62,12 @@ class Grid(Frame):
         self._cells = cells
         self._name()
 
-    def write(self, texts: np.ndarray, strong: np.ndarray | None = None) -> bool:
+    def write(self, texts: np.ndarray) -> None:
         """Write in the cells, in black or white as their colours need, if the texts fit."""
         from seaborn.utils import relative_luminance
 
         if not (size := self.type_size(texts)):
-            return False
+            return
         fills = self.colours.to_rgba(self._cells)
         dark = relative_luminance(fills.reshape(-1, 4)).reshape(texts.shape) < 0.2
         style: dict[str, Any] = {"fontsize": size, "ha": "center", "va": "center", "in_layout": False}
@@ -75,7 +75,6 @@ class Grid(Frame):
             if text:
                 colour = "white" if dark[row, column] else "black"
                 self.ax.text(column + 0.5, row + 0.5, str(text), color=colour, **style)
-        return True
 
     def type_size(self, texts: np.ndarray) -> float:
         """The size at which these texts fit their cells, or 0 if that would be too small to read."""
@@ -84,12 +83,18 @@ class Grid(Frame):
         size = min(TEXT, across, self.height / m / LEADING / max(map(len, lines)))
         return round(size, 1) if size >= SMALL - 0.5 else 0.0
 
-    def colour_bar(self, title: str, **options: Any) -> None:
+    def colour_bar(self, title: str, scale: ScalarMappable | None = None, **options: Any) -> None:
+        """Put a bar of the cells' colours, or of another `scale`, on top."""
         length = min(1.0, 200 / self.width)
         place = self.ax.inset_axes(((1 - length) / 2, 5, length, 5), transform=beyond(self.ax, "top"))
         ticks = MaxNLocator(max(2, int(length * self.width / 36)), steps=STEPS)
         bar = self.ax.figure.colorbar(
-            self.colours, cax=place, orientation="horizontal", ticklocation="top", ticks=ticks, **options
+            scale or self.colours,
+            cax=place,
+            orientation="horizontal",
+            ticklocation="top",
+            ticks=ticks,
+            **options,
         )
         bar.set_label(title, fontsize=TITLE, color=INK, labelpad=3)
         place.spines[:].set_linewidth(0.4)

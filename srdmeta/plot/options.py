@@ -24,6 +24,7 @@ _SHARED = {
 ... )
 >>> result = srdmeta.compare(table)""",
 }
+__test__ = {"example": _SHARED["example"]}
 
 
 def documented(function: Function) -> Function:

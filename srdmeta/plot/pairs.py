@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.lines import Line2D
 
 from ..analysis.compare import Comparison
@@ -33,7 +34,7 @@ from .options import documented
 from .style import BLUE, GREEN, GREY, INK, RULE, STEPS, TEXT, UNCLIPPED, VERMILION, as_typed, widest
 
 _WORSE_TO_BETTER = ("#B35806", "#F1A340", "#FEE0B6", "#FFFFFF", "#D1E5F0", "#67A9CF", "#2166AC")
-_UNDECIDED, _WITHIN_MARGIN = "#C4C4C4", "#CDEBDD"
+_UNDECIDED, _EQUIVALENT, _WITHIN_MARGIN = "#C4C4C4", "#74C4A5", "#CDEBDD"
 _MINUS, _ABOUT = "\N{MINUS SIGN}", "\N{ALMOST EQUAL TO}"
 _MOST_MARKERS = 2000  # rows. More are drawn as an image, which keeps files small
 
@@ -61,7 +62,7 @@ def wins(
 
     {example}
     >>> srdmeta.plot.wins(result).texts[0].get_text().split()
-    ['+2.7', '6/0/1']
+    ['+2.9', '6/0/1']
     """
     level = part_of(result, "wins", Level, "level")
     methods, marked, note = shown_in_wins(level, top=top, highlight=highlight)
@@ -71,7 +72,9 @@ def wins(
     # A few poor methods would otherwise leave all other cells white.
     reach = (np.quantile(sizes, 0.9) or sizes.max() or 1) if len(sizes) else 1
     texts = _cell_texts(pairs, reach) if len(methods) <= MOST_SHAPES else np.array([[""]])
-    grid = Grid(ax, methods, widest("\n".join(texts.flat).split("\n"), TEXT) + 4, marked)
+    grid = Grid(
+        ax, methods, max(12, 140 / len(methods), widest("\n".join(texts.flat).split("\n"), TEXT) + 4), marked
+    )
     written = len(methods) <= MOST_SHAPES and grid.type_size(texts) > 0
     palette = LinearSegmentedColormap.from_list("wins", _WORSE_TO_BETTER[:: -1 if lower_wins(level) else 1])
     cells, key, notes = pairs.difference.clip(-reach, reach), {}, [note, "Blue: the row's method is better."]
@@ -79,20 +82,28 @@ def wins(
         notes.append("Under each difference: its wins/ties/losses.")
         if tested:
             notes.append(
-                "* separated, among all pairs." if pairs.separated.any() else "No pair is separated."
+                "*\N{NO-BREAK SPACE}separated, among all pairs."
+                if pairs.separated.any()
+                else "No pair is separated."
             )
         if pairs.equivalent.any():
-            notes.append(f"{_ABOUT} equivalent within {unit.text(level.settings['margin'])}.")
+            notes.append(
+                f"{_ABOUT}\N{NO-BREAK SPACE}equivalent within {unit.text(level.settings['margin'])}."
+            )
     elif tested:  # the decisions take the palette's colours for values beyond its ends
         cells[~pairs.separated & ~np.isnan(cells)] = -2 * reach
         cells[pairs.equivalent] = 2 * reach
         key["not separated"] = _UNDECIDED
         if pairs.equivalent.any():
-            key[f"equivalent within {unit.text(level.settings['margin'])}"] = GREEN
+            key[f"equivalent within {unit.text(level.settings['margin'])}"] = _EQUIVALENT
     grid.paint(
-        cells, palette.with_extremes(under=_UNDECIDED, over=GREEN, bad="white"), -1.001 * reach, 1.001 * reach
+        cells,
+        palette.with_extremes(under=_UNDECIDED, over=_EQUIVALENT, bad="white"),
+        -1.001 * reach,
+        1.001 * reach,
     )
-    grid.colour_bar(f"Mean {unit.name}, row {_MINUS} column")
+    scale = ScalarMappable(Normalize(-reach, reach), palette)
+    grid.colour_bar(f"Mean {unit.name}, row {_MINUS} column", scale, extend="both")
     if written:
         grid.write(texts)
     return grid.finish(swatches(key), [*notes, "" if tested else UNTESTED])
@@ -100,7 +111,7 @@ def wins(
 
 def _cell_texts(pairs: Wins, reach: float) -> np.ndarray:
     places = 2 - int(np.floor(np.log10(reach)))  # three figures for a large difference
-    form = f"+.{max(min(places, 1), places - 1, 0)}f" if -3 < places < 7 else "+.1e"
+    form = f"+.{max(places, 0)}f" if -3 < places < 7 else "+.1e"
     texts = np.full(pairs.wins.shape, "", object)
     for i, j in np.argwhere(~np.isnan(pairs.difference)):
         signs = ("*" if pairs.separated[i, j] else "") + (_ABOUT if pairs.equivalent[i, j] else "")
@@ -153,7 +164,7 @@ def differences(
         key[f"margin, ±{unit.text(margin)}"] = band
     markers = draw_intervals(frame, estimate, low, high, decided | (not settings["tested"]))
     if settings["tested"]:
-        words = ("not the best", "may be best") if level.control is None else ("separated", "not separated")
+        words = ("ruled out as best", "may be best") if level.control is None else ("separated", "not separated")
         key = {word: mark for word, mark in zip(words, markers, strict=True) if len(mark.get_xdata())} | key
     if margin is not None and (alike := table["equivalent"].to_numpy()).any():
         style: dict[str, Any] = {

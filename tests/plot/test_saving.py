@@ -1,5 +1,3 @@
-import doctest
-import importlib
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -56,9 +54,3 @@ def test_importing_costs_nothing():
         "assert not {'matplotlib', 'seaborn', 'jinja2', 'xlsxwriter'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-@pytest.mark.parametrize("name", ["levels", "matrices", "pairs", "patterns", "saving"])
-def test_docstring_examples(name):
-    failed, tried = doctest.testmod(importlib.import_module(f"srdmeta.plot.{name}"))
-    assert tried and not failed

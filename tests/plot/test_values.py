@@ -106,7 +106,7 @@ def test_boxes_hold_the_folds_and_tildes_follow_the_pairs(upright):
 def test_best_and_worst_are_drawn_beside_the_methods_and_change_no_tilde():
     table = scores(150, 8)
     result = srdmeta.compare(table, extremes=True)
-    worst = srdmeta.srd(table.assign(Worst=table.min(axis=1)))["srd_percent"]["Worst"]
+    worst = srdmeta.srd(table.assign(least=table.min(axis=1)))["srd_percent"]["least"]
     assert [bar[1, 0] for bar in artist(plot.srd(result), "extreme").get_segments()] == pytest.approx(
         [0, worst]
     )

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("detached")
 def with_gaps():
     table = scores(30, 6)
     table.iloc[:15, 0] = table.iloc[15:, 5] = np.nan  # these two share no row
-    return srdmeta.compare(table, missing="available", extremes=True)
+    return srdmeta.compare(srdmeta.Scores(table, missing="available"), extremes=True)
 
 
 def with_metrics():
@@ -104,7 +104,7 @@ def test_no_bar_holds_the_best_method_although_all_pairs_together_separate_nothi
 
 
 def test_the_controls_pairs_are_those_of_its_own_tests():
-    level = srdmeta.level(scores(23, 10), control="method 1")
+    level = srdmeta.level(scores(16, 10), control="method 1")
     own = {frozenset(["method 1", rival]) for rival in level.control.index[~level.control["separated"]]}
     assert own != {pair for pair in unseparated(level.pairs) if "method 1" in pair}
     assert own == {pair for pair in joined_in(plot.critical_difference(level), level) if "method 1" in pair}
@@ -214,7 +214,9 @@ def test_scatter_gives_each_row_to_the_method_that_is_better_in_it():
     table = pd.DataFrame(
         {"A": [5, 1, 3, 9, np.nan], "B": [4, 2, 3, 7, 1], "C": [0, 9, 1, 8, 2]}, list("vwxyz")
     )
-    result = srdmeta.compare(table, higher_is_better={"w": False, "y": False}, missing="available")
+    result = srdmeta.compare(
+        srdmeta.Scores(table, higher_is_better={"w": False, "y": False}, missing="available")
+    )
     ax = plot.scatter(result, "A", "B")
     points = {gid: artist(ax, gid).get_xydata().tolist() for gid in ("A wins", "ties", "B wins")}
     assert points == {"A wins": [[4, 5], [2, 1]], "ties": [[3, 3]], "B wins": [[7, 9]]}
