@@ -1,6 +1,8 @@
-"""How often each test finds a difference that is not there, and one that is. Seeded.
+"""How often the verdict is wrong, and how often it finds the best method. Seeded.
 
-python benchmarks/calibration.py [TABLES]      2,000 tables a cell by default: about 10 minutes on two cores
+python benchmarks/calibration.py [PART ...]      power, best, splits or rows; all four take about 10 minutes
+
+The part `power` needs the package arch. calibration_srd.py measures the tests on SRD in more settings.
 """
 
 import sys
@@ -9,137 +11,219 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
+from scipy.spatial.distance import cdist
 
 import srdmeta
-from srdmeta.analysis.adjust import holm
-from srdmeta.analysis.differences import Differences
-from srdmeta.analysis.options import rank_table
-from srdmeta.analysis.randomization import pvalues_of
-from srdmeta.kernels.srd import srd_against
+from srdmeta import Scores
 
 ALPHA = 0.05
-ROWS = (8, 13, 27, 60, 200)
-SCORES = {
-    "continuous": lambda x: x,
-    "rounded": lambda x: np.round(80 + 4 * x),
-    "ceiling": lambda x: np.minimum(np.round(97 + 6 * x, 1), 100),
-    "heavy tails": lambda x: x,
-    "offset": lambda x: x + 3 * np.arange(x.shape[1]),
-    "scale": lambda x: x * 3.0 ** np.arange(x.shape[1]),
+NOISE = {
+    "normal": lambda rng, n, m: rng.normal(size=(n, m)),
+    "ties": lambda rng, n, m: rng.normal(size=(n, m)).round(),
+    "skew": lambda rng, n, m: 1 - rng.exponential(size=(n, m)),
+    "unequal variances": lambda rng, n, m: (
+        rng.normal(size=(n, m)) * np.geomspace(3, 0.3, m)[np.r_[0, m - 1, 1 : m - 1]]
+    ),
 }
-GRID = [
-    *product(ROWS, ["best", "mean", "external"], list(SCORES)[:4], [4]),
-    *product(ROWS, ["external"], ["offset", "scale"], [4]),
-]
-BEYOND = [
-    *product([13, 27], ["median", "mean-rank", "consensus"], ["continuous"], [4]),
-    *product([300], ["best", "mean", "external"], ["continuous", "ceiling"], [4]),
-    *product([27], ["best", "external"], ["continuous", "ceiling"], [20]),
-]
-POWER = [
-    (n, noise, offset, reference)
-    for reference, offset in product(["external", "best"], [0.0, 3.0])
-    for n, noise in [(13, 2.5), (27, 2.0), (60, 1.7)]
-]
+# Equal means, but the noisier method is the better one in most rows: "equal" then depends on the measure.
+BOTH = {"skew and unequal variances": lambda rng, n, m: NOISE["skew"](rng, n, m) * np.r_[3, np.ones(m - 1)]}
 
 
-def ranked_tables(n, reference, scores, m, signal, tables, seed):
-    """Each method is `signal` x the truth plus its own noise: all equally good, or with no signal all useless."""
-    rng = np.random.default_rng([n, m, signal, seed, *(reference + scores).encode()])
-    while tables:
-        truth = rng.normal(size=n)
-        noise = rng.standard_t(2, (n, m)) if scores == "heavy tails" else rng.normal(size=(n, m))
-        values = SCORES[scores](truth[:, None] + 0.4 * noise if signal else noise)
-        try:
-            yield rank_table(values, reference=truth if reference == "external" else reference)
-            tables -= 1
-        except srdmeta.InputError:  # the ceiling made the reference constant, which srdmeta refuses
-            continue
+def percent(outcomes):
+    return 100 * pd.DataFrame(outcomes).mean()
 
 
-def false_alarms(n, reference, scores, m, tables=2000, seed=0):
-    """Percent of tables, by test. The steps are those of `compare`, less the ones that decide nothing."""
-    found = []
-    cell = (n, reference, scores, m)
-    noise, equal = (ranked_tables(*cell, signal, tables, seed) for signal in (0, 1))
-    for number, (useless, ranked) in enumerate(zip(noise, equal, strict=True)):
-        first = useless.ranks[:1]  # one method a table: more would only cost time
-        gold = useless.fusion.without_each()[:1] if useless.fusion else useless.reference_ranks[None]
-        differences = Differences(ranked, ALPHA, number)
-        pairs, gpcm = differences.all_pairs()[0], srdmeta.gpcm(ranked).pairs
-        pvalues = {
-            "random": pvalues_of(srd_against(first, gold), first, gold)[0][0],
-            "one pair": pairs[0],
-            "any pair": holm(pairs).min(),
-            "GPCM, one pair": gpcm["pvalue"].iloc[0],
-            "GPCM, any pair": gpcm["pvalue_adjusted"].min(),
-        }
-        if reference == "best":
-            level = srdmeta.level(ranked.table)
-            pvalues |= {
-                "Friedman": level.friedman.pvalue,
-                "level, any pair": level.pairs["pvalue_adjusted"].min(),
-            }
-        low, high = differences.intervals()
-        found.append({**pvalues, "low": low[0], "high": high[0], "srd": ranked.percent(ranked.srd).mean()})
-    frame = pd.DataFrame(found)
-    expected = frame.pop("srd").mean()
-    missed = (frame.pop("low") > expected) | (frame.pop("high") < expected)
-    return 100 * (frame <= ALPHA).assign(**{"interval misses": missed}).mean()
-
-
-def published_false_alarms(n, reference, scores, m, tables=2000, seed=0):
-    cell = (n, reference, scores, m)
-    found = []
-    noise, equal = (ranked_tables(*cell, signal, tables, seed) for signal in (0, 1))
-    for useless, ranked in zip(noise, equal, strict=True):
-        pairs = srdmeta.cross_validate(ranked).tests["wilcoxon_pvalue"]
-        gpcm = srdmeta.gpcm(ranked, published=True).pairs["pvalue"]
-        random = srdmeta.randomization_test(useless, published=True)["pvalue"].iloc[0]
-        found.append([random, pairs[0], pairs.min(), gpcm[0], gpcm.min()])
-    tests = ["random", "one pair", "any pair", "GPCM, one pair", "GPCM, any pair"]
-    return 100 * (pd.DataFrame(found, columns=tests) <= ALPHA).mean()
-
-
-def power(n, times_the_noise, offset=0.0, reference="external", tables=2000, seed=0):
-    """Percent of tables where two methods are told apart. For "best", a third method always scores highest."""
-    rng = np.random.default_rng([n, seed])
-    swaps = halvings = 0
+def best_named(n, m, lead, equal=1, tables=1000, peers=True):
+    """Percent of tables in which a best method is named. The first `equal` methods lead the rest."""
+    rng, found = np.random.default_rng([n, m]), []
     for number in range(tables):
-        truth = rng.normal(size=n)
-        values = truth[:, None] + 0.4 * rng.normal(size=(n, 2)) * [1, times_the_noise] - [0, offset]
-        table = np.column_stack([values, truth + 10]) if reference == "best" else values
-        ranked = rank_table(table, reference="best" if reference == "best" else truth)
-        swaps += Differences(ranked, ALPHA, number).pvalues(0, 1)[0] <= ALPHA
-        halvings += (
-            srdmeta.cross_validate(ranked, folds="halves", rng=number).tests["alpaydin_pvalue"][0] <= ALPHA
+        values = 3 * rng.normal(size=(n, 1)) + rng.normal(size=(n, m)) + lead * (np.arange(m) < equal)
+        level = srdmeta.level(Scores(values))
+        found.append({"srdmeta": level.best is not None and level.best < equal})
+        if peers:
+            from arch.bootstrap import MCS
+
+            pairs = level.pairs
+            own = pairs[(pairs["a"] == level.leader) | (pairs["b"] == level.leader)]
+            first, second = np.sort(level.places["mean_rank"])[:2]
+            confidence_set = MCS(-values, ALPHA, reps=500, block_size=1, seed=number)
+            confidence_set.compute()
+            found[-1] |= {
+                "Wilcoxon-Holm": own["separated"].all(),
+                "Nemenyi": second - first > level.critical_difference,
+                "model confidence set": len(confidence_set.included) == 1,
+            }
+    return percent(found)
+
+
+def best_errors(n, noise, m, equal, tables=2000):
+    """The first `equal` methods are best, and the others far behind."""
+    rng, found = np.random.default_rng([n, m, equal, *noise.encode()]), []
+    for _ in range(tables):
+        values = (
+            50 + rng.integers(-9, 9, (n, 1)) + (NOISE | BOTH)[noise](rng, n, m) - 6 * (np.arange(m) >= equal)
         )
-    return {"srdmeta": 100 * swaps / tables, "Alpaydin": 100 * halvings / tables}
+        level = srdmeta.level(Scores(values))
+        places = level.places.loc[0]
+        found.append(
+            {
+                "best named": level.best is not None,
+                "true best left out": 0 not in level.contenders,
+                "upper place too good": places["place_high"] < equal,
+            }
+        )
+    return percent(found)
 
 
-def report(title, measure, cells, tables):
-    print(f"\n{title}", flush=True)
-    rows = Parallel(n_jobs=-1, return_as="generator")(
-        delayed(measure)(*cell, tables=tables) for cell in cells
-    )
-    found = {}
-    for cell, row in zip(cells, rows, strict=True):
-        found[cell] = row
-        print(f"{len(found)}/{len(cells)}", cell, *pd.Series(row).round(1), file=sys.stderr, flush=True)
-    frame = pd.DataFrame(found).T
-    print(frame.round(1).to_string(), flush=True)
-    return frame
+def _lda(X, y, new):
+    means = np.array([X[y == k].mean(axis=0) for k in range(4)])
+    weights = np.linalg.solve((X - means[y]).T @ (X - means[y]), means.T)
+    return (new @ weights - (means.T * weights).sum(axis=0) / 2).argmax(axis=1)
 
 
-def main():
-    tables = int(sys.argv[1]) if sys.argv[1:] else 2000
-    grid = report("False alarms: rows, reference, scores, methods", false_alarms, GRID, tables)
-    print("\nHighest by rows\n" + grid.groupby(level=0).max().round(1).to_string())
-    report("False alarms beyond the grid", false_alarms, BEYOND, tables)
-    continuous = [cell for cell in GRID if cell[2] == "continuous"]
-    report("False alarms of the published procedure", published_false_alarms, continuous, tables)
-    report("Power: rows, noise, offset, reference", power, POWER, tables)
+def _cart(X, y, new):
+    from sklearn.tree import DecisionTreeClassifier
 
+    tree = DecisionTreeClassifier(random_state=0).fit(X.astype(np.float32), y, check_input=False)
+    return tree.predict(new.astype(np.float32), check_input=False)
+
+
+LEARNERS = {"LDA": _lda, "1-NN": lambda X, y, new: y[cdist(new, X).argmin(axis=1)], "CART": _cart}
+
+
+def on_splits(learner, rows, features, repeats, folds, shift=1.3, tables=1000):
+    """Percent of data sets on which two classifiers are separated. Each sees its own copy of the features.
+
+    Class k is shifted along feature k: by 1.3 for one, and by `shift` for the other. `folds` below 1 is the
+    test size of random hold-outs.
+    """
+    rng, found = np.random.default_rng([rows, features, repeats, *learner.encode()]), []
+    y, size = np.arange(rows) % 4, folds if folds < 1 else 1 / folds
+    for _ in range(tables):
+        copies = [rng.normal(size=(rows, features)) + by * np.eye(4, features)[y] for by in (1.3, shift)]
+        tests = []
+        for _ in range(repeats):
+            place = np.lexsort((rng.random(rows), y)).argsort()  # class by class, at random within each
+            tests += (
+                [place % (rows // 4) < size * rows / 4]
+                if folds < 1
+                else [place % folds == k for k in range(folds)]
+            )
+        accuracy = [
+            [np.mean(LEARNERS[learner](X[~test], y[~test], X[test]) == y[test]) for X in copies]
+            for test in tests
+        ]
+        pair = srdmeta.level(Scores(accuracy, rows="splits", test_size=size)).pairs.iloc[0]
+        naive = srdmeta.level(Scores(accuracy)).best is not None
+        found.append(
+            {
+                "srdmeta": pair["separated"],
+                "Nadeau-Bengio": pair["pvalue_nadeau_bengio"] <= ALPHA,
+                "Wilcoxon": naive,
+            }
+        )
+    return percent(found)
+
+
+def _awkward(kind, n, values, rng):
+    """`values` draws the methods' scores about each row's own level."""
+    rows, m = np.arange(n), 4
+    if kind == "correlated metrics":
+        shared = values()
+        lines = np.vstack(
+            [
+                shared,
+                100 * (shared + 0.3 * rng.normal(size=(n, m))),
+                20 - shared + 0.3 * rng.normal(size=(n, m)),
+            ]
+        )
+        metrics = np.repeat(["accuracy", "F1", "error"], n)
+        return Scores(lines, row_labels=np.tile(rows, 3), metric=metrics, higher_is_better={"error": False})
+    if kind == "runs":
+        lines = np.repeat(values(), 5, axis=0) + 0.3 * rng.normal(size=(5 * n, m))
+        return Scores(lines, row_labels=rows.repeat(5), run=np.tile(np.arange(5), n))
+    if kind == "mixed units":
+        return Scores(values() * 10 ** rng.uniform(-3, 3, (n, 1)), higher_is_better=False)
+    return Scores(np.where(rng.random((n, m)) < 0.3, np.nan, values()), missing="available")
+
+
+def on_awkward_rows(kind, n, lead=0.0, tables=1000):
+    """Percent of tables of 4 methods in which something is found. The first is better by `lead`."""
+    rng, found = np.random.default_rng([n, *kind.encode()]), []
+    gain = np.r_[-lead if kind == "mixed units" else lead, 0, 0, 0]
+    while len(found) < tables:
+        result = srdmeta.compare(
+            _awkward(kind, n, lambda: 10 + rng.normal(size=(n, 1)) + rng.normal(size=(n, 4)) + gain, rng)
+        )
+        if len(result.table.columns) < 4:  # the gaps left a method too few results
+            continue
+        if lead:
+            found.append({"best named": result.best == 0})
+            continue
+        noise = srdmeta.randomization_test(_awkward(kind, n, lambda: 10 + rng.normal(size=(n, 4)), rng))
+        found.append(
+            {
+                "level, one pair": result.level.pairs["pvalue"][0] <= ALPHA,
+                "level, any pair": result.level.pairs["separated"].any(),
+                "true best left out": 0 not in result.contenders,
+                "Friedman": result.level.friedman.pvalue <= ALPHA,
+                "SRD, one pair": result.pairs["pvalue"][0] <= ALPHA,
+                "SRD, any pair": result.pairs["separated"].any(),
+                "closest left out": 0 not in result.closest,
+                "GPCM": result.gpcm.pairs["outcome"].any(),
+                "better than random": noise["versus_random"].iloc[0] == "better",
+                "reversed": noise["versus_random"].iloc[0] == "reversed",
+            }
+        )
+        if kind == "30% gaps":
+            found[-1]["Elo interval misses"] = (
+                not result.ranking["elo_low"][0] <= 1000 <= result.ranking["elo_high"][0]
+            )
+    return percent(found)
+
+
+SPLITS = [
+    *[(learner, 120, 4, 5, 5) for learner in LEARNERS],
+    ("LDA", 60, 20, 5, 5),
+    *[("1-NN", 120, 4, *plan) for plan in [(1, 10), (10, 10), (5, 2), (30, 0.3)]],
+    ("LDA", 120, 4, 5, 5, 1.9),
+]
+AWKWARD = ["correlated metrics", "runs", "mixed units", "30% gaps"]
+PARTS = {
+    "power": [
+        (
+            "Best named: rows, methods, lead, methods that lead",
+            best_named,
+            [(8, 7, 3.0, 1), (13, 10, 1.8, 1), (27, 11, 1.1, 1), (8, 7, 3.0, 2), (13, 10, 1.8, 2)],
+        )
+    ],
+    "best": [
+        (
+            "Errors: rows, noise, methods, equally best",
+            best_errors,
+            [
+                (n, noise, *shape)
+                for n, noise, shape in product([6, 13, 27, 60, 200], NOISE, [(5, 2), (4, 4), (12, 12)])
+            ],
+        ),
+        ("Equal in the mean alone", best_errors, [(n, *BOTH, 5, 2) for n in (13, 60, 200)]),
+    ],
+    "splits": [
+        (
+            "Separated: learner, rows, features, repeats, folds, shift",
+            on_splits,
+            [(*cell, 1.3)[:6] for cell in SPLITS],
+        )
+    ],
+    "rows": [
+        ("False alarms: kind, rows", on_awkward_rows, list(product(AWKWARD, [8, 27, 60]))),
+        ("Power: kind, rows, lead", on_awkward_rows, list(product(AWKWARD, [27], [1.1]))),
+    ],
+}
 
 if __name__ == "__main__":
-    main()
+    for part in sys.argv[1:] or PARTS:
+        for title, measure, cells in PARTS[part]:
+            rows = Parallel(n_jobs=-1)(delayed(measure)(*cell) for cell in cells)
+            frame = pd.DataFrame(rows, pd.MultiIndex.from_tuples(cells))
+            print(f"\n{title}\n{frame.round(1).to_string()}", flush=True)

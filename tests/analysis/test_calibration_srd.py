@@ -1,8 +1,8 @@
-"""A quick form of benchmarks/calibration.py. The bounds allow three standard errors of so few tables."""
+"""A quick form of benchmarks/calibration_srd.py. The bounds allow three standard errors of so few tables."""
 
 import pytest
 
-from benchmarks.calibration import false_alarms, power, published_false_alarms
+from benchmarks.calibration_srd import false_alarms, power, published_false_alarms
 
 
 @pytest.mark.parametrize(
