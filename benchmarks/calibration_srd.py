@@ -64,7 +64,7 @@ def false_alarms(n, reference, scores, m, tables=2000, seed=0):
     noise, equal = (ranked_tables(*cell, signal, tables, seed) for signal in (0, 1))
     for number, (useless, ranked) in enumerate(zip(noise, equal, strict=True)):
         first = useless.ranks[:1]  # one method a table: more would only cost time
-        gold = useless.fusion.without_each()[:1] if useless.fusion else useless.reference_ranks[None]
+        gold = useless.fusion.apart()[1][:1] if useless.fusion else useless.reference_ranks[None]
         differences = Differences(ranked, ALPHA, number)
         pairs, gpcm = differences.all_pairs()[0], srdmeta.gpcm(ranked).pairs
         pvalues = {

@@ -17,7 +17,7 @@ from .units import RATIO_SCALINGS, near_one, rescale
 Columns = dict[str, np.ndarray]
 # With many repeats Nadeau and Bengio's factor falls to test size / training size. Learners that memorise,
 # such as 1-NN, vary more than that between data sets, by about this much.
-_UNSTABLE_LEARNER = 1.5
+_UNSTABLE_LEARNER = 1.7
 
 
 @dataclass(frozen=True)

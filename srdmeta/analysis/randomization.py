@@ -64,13 +64,9 @@ def randomization_test(
     ranked = rank_table(table, published=published, **options)
 
     def test(part: Ranked, _: object) -> tuple[np.ndarray, ...]:
-        references = (
-            part.fusion.without_each() if part.fusion and not published else part.reference_ranks[None]
-        )
-        tested = srd_against(part.ranks, references)
-        return tested, *pvalues_of(
-            tested, untied_ranks(part.n)[None] if published else part.ranks, references
-        )
+        ranks, references = part.fusion.apart() if part.fusion and not published else (part.ranks, part.reference_ranks[None])
+        tested = srd_against(ranks, references)
+        return tested, *pvalues_of(tested, untied_ranks(part.n)[None] if published else ranks, references)
 
     tested, pvalue, reversed_pvalue, routes = ranked.each_method(test)
     frame = ranked.by_method(

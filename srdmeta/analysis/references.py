@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..kernels.ranks import doubled_ranks
 from ..text import option
 from .table import Table
+from .units import rescale
 
 EXTREMES = ("best", "max", "min")
 FROM_RANKS = ("mean-rank", "consensus")
@@ -36,13 +37,14 @@ class Fusion:
     table: Table
     weights: np.ndarray | None = None
     trim: float = 0.0
+    row_scaling: str = "none"  # that of `values`
     part_of: "tuple[Fusion, Any] | None" = None  # the whole, for some cells of a table with gaps
 
     def of_all(self) -> tuple[np.ndarray, np.ndarray]:
         """The reference and its doubled ranks."""
         values, sizes = self.values, None
         if not self.table.complete:
-            fused = self._of_available(np.ones(len(values), bool))
+            fused = self._of_available(values, np.arange(len(values)))
         elif self.rule == "consensus":
             fused = _consensus(self.ranks, self.table, None)
         elif self.rule == "mean-rank":
@@ -59,12 +61,21 @@ class Fusion:
             fused = values.max(axis=0)
         return fused, doubled_ranks(fused, sizes)
 
-    def without_each(self) -> np.ndarray:
-        """For each method, the doubled ranks of the reference fused from the others."""
-        values, m = self.values, len(self.values)
+    def apart(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each method, its doubled ranks and those of a reference in which it has no part."""
+        m, n = self.values.shape
         if self.part_of:
             whole, cells = self.part_of
-            return doubled_ranks(whole._of_available_others[cells])
+            own, others = whole._one_by_one
+            return doubled_ranks(own[cells]), doubled_ranks(others[cells])
+        # A method is also part of its row's scale, which would set it against the others, unless they are many.
+        if self.row_scaling != "none" and self.rule not in FROM_RANKS and m * m < 100 * n:
+            own, others = self._one_by_one
+            return doubled_ranks(own), doubled_ranks(others)
+        return self.ranks, self._without_each()
+
+    def _without_each(self) -> np.ndarray:
+        values, m = self.values, len(self.values)
         if self.rule == "consensus":
             return doubled_ranks(_consensus(self.ranks, self.table, range(m)))
         if self.rule == "mean-rank":
@@ -84,16 +95,23 @@ class Fusion:
         return doubled_ranks(np.where(values == first, second, first))
 
     @cached_property
-    def _of_available_others(self) -> np.ndarray:
-        return np.array([self._of_available(~own) for own in np.eye(len(self.values), dtype=bool)])
+    def _one_by_one(self) -> np.ndarray:
+        """Each method's scores and the others' reference, both on the scale of the others. Gaps are allowed."""
+        m, found = len(self.values), np.empty((2, *self.values.shape))
+        for method in range(m):
+            order = np.r_[:method, method + 1 : m, method]
+            values = self.values[order]
+            if self.row_scaling != "none":
+                values = rescale(values, self.row_scaling, m - 1)
+            found[:, method] = values[-1], self._of_available(values[:-1], order[:-1])
+        return found
 
-    def _of_available(self, methods: np.ndarray) -> np.ndarray:
-        """The reference from the results that these methods have in each row."""
+    def _of_available(self, values: np.ndarray, methods: np.ndarray) -> np.ndarray:
+        """The reference from the values that these methods have in each row."""
         if self.rule == "consensus":
             raise InputError(
                 f"The consensus needs a table without gaps. {option('reference', 'mean-rank')} comes close."
             )
-        values = self.values[methods]
         if self.rule in EXTREMES:
             sign = np.where(self._takes_lowest(), -1.0, 1.0)
             return sign * np.fmax.reduce(sign * values)
