@@ -19,3 +19,4 @@ from .tables import read_scores as read_scores
 from .tables import read_table as read_table
 
 __version__: str
+from .report.paper import results_table as results_table

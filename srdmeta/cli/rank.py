@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import InputError
-from ..text import printable
+from ..text import listing, option, printable
 from .reading import TableSource, takes_table
 
 
@@ -33,8 +33,16 @@ def rank(
         Path | None, _option("Write the report, figures and tables into this folder.", "DIR")
     ] = None,
     figures: Annotated[
-        str, _option("The formats of the figures in that folder, from svg, pdf and png.", "LIST")
-    ] = "svg,pdf",
+        str | None, _option("The formats of the figures there, from svg, pdf and png (svg,pdf).", "LIST")
+    ] = None,
+    top: Annotated[int | None, _option("How many leading methods the figures show (30).", "N")] = None,
+    highlight: Annotated[
+        list[str] | None, _option("Show and mark this method in the figures. Repeatable.", "METHOD")
+    ] = None,
+    upright: Annotated[bool, typer.Option("--upright", help="Stand the box plot upright.")] = False,
+    all_pairs: Annotated[
+        bool, typer.Option("--all-pairs", help="Write every pair, also beyond 300 methods.")
+    ] = False,
     json: Annotated[
         bool, typer.Option("--json", help="Print all results as JSON, and nothing else.")
     ] = False,
@@ -74,6 +82,19 @@ def rank(
     seed: Annotated[int, typer.Option(help="Seed for swaps and shuffled folds.", min=0)] = 0,
 ) -> None:
     """Rank the methods of a table, and say which differences are real."""
+    for_report: dict[str, Any] = {
+        "top": top,
+        "highlight": highlight,
+        "upright": upright,
+        "all_pairs": all_pairs,
+    }
+    given = [
+        option(name)
+        for name, value in ({"figures": figures} | for_report).items()
+        if value is not None and value is not False
+    ]
+    if given and out is None:
+        raise InputError(f"Only the report uses {listing(given)}. Add --out DIR to write it.")
     table = source.read(reference)
 
     from ..analysis.compare import compare
@@ -99,9 +120,9 @@ def rank(
     if out is not None:  # before any printing, so that a closed pipe costs no file
         from ..report import save
 
-        formats = figures.lower().replace(",", " ").split()
+        formats = ("svg,pdf" if figures is None else figures).lower().replace(",", " ").split()
         inputs = [source.path] if source.path else []
-        page = save(result, out, title=source.name, formats=formats, inputs=inputs)
+        page = save(result, out, title=source.name, formats=formats, inputs=inputs, **for_report)
     if json:
         from ..report.json import document, pieces
 

@@ -1,64 +1,29 @@
-"""The report of a comparison."""
+"""The report of a comparison: which sections it has, and what stands in each."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+import re
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from pathlib import Path
-
-import pandas as pd
+from typing import Any
 
 from ..analysis.compare import Comparison
 from ..analysis.results import describe
 from ..errors import InputError
-from .document import Figure, Items, Paragraph, Report, Section, Sheet, Table, Verdict
-from .figures import FIGURES, figures_of
+from ..plot.data.pairs import anchor
+from ..plot.data.selection import Highlight, select
+from ..text import listing, option
+from . import figures, tables, values
+from .answer import answer_blocks, srd_terms
+from .document import Block, Items, Paragraph, Report, Section, Verdict
 from .folder import FORMATS, save_report
 from .json import document
-from .methods import methods_paragraph
-from .wording import ranking_cells, ranking_key
+from .methods import methods_paragraph, own_notes
+from .pairs import MOST_METHODS, anchors, by_place, picker, versus
+from .paper import results_table
+from .wording import overall_tests
 
-TABLES: dict[str, tuple[str, Callable[[Comparison], pd.DataFrame | None]]] = {
-    "ranking": ("Each method's SRD, verdicts and groups", lambda r: _by(r.ranking, "method")),
-    "pairs": ("Whether two methods differ in SRD", lambda r: r.pairs),
-    "level_pairs": ("Whether two methods differ in level", lambda r: r.level.pairs if r.level else None),
-    "randomization": ("Each method against random rankings", lambda r: _by(r.randomization, "method")),
-    "folds": ("Cross-validated SRD in percent, by fold", lambda r: _folds(r.cross_validation.folds)),
-    "fold_tests": ("The published tests on the fold values, unadjusted", lambda r: r.cross_validation.tests),
-    "covat": ("SRD in percent between every two methods", lambda r: _by(r.covat.matrix, "method")),
-    "gpcm_ranking": ("GPCM wins and losses", lambda r: _by(r.gpcm.ranking, "method")),
-    "gpcm_pairs": ("GPCM counts and decisions", lambda r: r.gpcm.pairs),
-}
-
-
-def tables_of(result: Comparison) -> dict[str, pd.DataFrame]:
-    """The tables that this result has. Their labels are ordinary columns."""
-    return {name: table for name, (_, build) in TABLES.items() if (table := build(result)) is not None}
-
-
-def _by(table: pd.DataFrame, label: str) -> pd.DataFrame:
-    return table.rename_axis(label).reset_index(allow_duplicates=True)
-
-
-def _folds(folds: pd.DataFrame) -> pd.DataFrame:
-    return _by(folds.set_axis(range(1, len(folds) + 1)), "fold")
-
-
-def report_of(result: Comparison, *, title: str | None = None) -> Report:
-    paragraph, sources = methods_paragraph(result)
-    ranking = Table(
-        "ranking", "Ranking", ranking_cells(result), ranking_key(result), sheet="ranking", for_paper=True
-    )
-    figures = [Figure(*figure, partial(FIGURES[figure.name], result)) for figure in figures_of(result)]
-    sections = [
-        Section("", [Verdict(result.verdict), Paragraph(describe(result.settings), quiet=True)]),
-        Section("Ranking", [ranking]),
-        Section("Figures", figures),
-        Section("Notes", [Items(result.notes)]),
-        Section("Methods", [Paragraph(paragraph, copy=True), Items(sources, quiet=True)]),
-    ]
-    sheets = [Sheet(name, TABLES[name][0], table) for name, table in tables_of(result).items()]
-    summary = [("Verdict", result.verdict), ("Table", describe(result.settings))]
-    summary += [("Note", note) for note in result.notes]
-    return Report("Comparison of methods", title, sections, sheets, summary, document(result))
+_MOST_SCORES = 25_000  # in a table for a paper
+_MOST_METRIC_FIGURES = 6
 
 
 def save(
@@ -67,9 +32,180 @@ def save(
     *,
     title: str | None = None,
     formats: Iterable[str] = FORMATS,
+    top: int | None = None,
+    highlight: Highlight = None,
+    upright: bool = False,
+    all_pairs: bool = False,
     inputs: Iterable[str | Path] = (),
 ) -> Path:
-    """Write the report, its figures and its tables into a folder, and return the path of report.html."""
+    """Write the page of a comparison, with its figures, tables and JSON, into a folder.
+
+    Parameters
+    ----------
+    result : Comparison
+        From `compare`.
+    folder : str or Path
+        It is made if need be. An earlier report there is replaced whole, or not at all.
+    title : str, optional
+        Names the table on the page.
+    formats : sequence of {"svg", "pdf", "png"}, default ("svg", "pdf")
+        Those of the figures. SVG is always written.
+    top : int, optional
+        How many of the leading methods the figures show; by default 30 of more than 35. Heatmaps show all.
+    highlight : label or sequence of labels, optional
+        Methods that the figures show and mark, wherever they stand.
+    upright : bool, default False
+        Whether the boxes of the cross-validation stand upright.
+    all_pairs : bool, default False
+        Write every pair also beyond 300 methods. By default the files then hold the pairs of the ten leading
+        methods, the control and those of `highlight`, and say so.
+    inputs : sequence of str or Path
+        Files to protect even if they belong to the earlier report.
+
+    Returns
+    -------
+    Path
+        That of report.html.
+
+    Notes
+    -----
+    A file in the way that no earlier report wrote raises an `InputError`.
+
+    Examples
+    --------
+    >>> import tempfile, srdmeta
+    >>> result = srdmeta.compare([[0.98, 0.95], [0.99, 0.72], [0.61, 0.69]])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save(result, folder, formats=["svg"]).name
+    'report.html'
+    """
     if not isinstance(result, Comparison):
         raise InputError(f"save writes the result of srdmeta.compare(table); got {type(result).__name__}.")
-    return save_report(report_of(result, title=title), folder, formats=formats, inputs=inputs)
+    report = report_of(
+        result, title=title, top=top, highlight=highlight, upright=upright, all_pairs=all_pairs
+    )
+    return save_report(report, folder, formats=formats, inputs=inputs)
+
+
+def report_of(
+    result: Comparison,
+    *,
+    title: str | None = None,
+    top: int | None = None,
+    highlight: Highlight = None,
+    upright: bool = False,
+    all_pairs: bool = False,
+) -> Report:
+    """The parts of the report. Its last two sections are the results table and the methods."""
+    selection = select(by_place(result), "place", top=top, highlight=highlight)
+    marked = selection.methods[selection.marked].tolist()
+    shown = {"top": top, "highlight": marked}
+    kept = None if all_pairs or result.settings["methods"] <= MOST_METHODS else anchors(result, marked)
+    metrics = _with_suffixes(result)
+
+    sections = [Section("", answer_blocks(result))]
+    pattern = _pattern(result, shown, upright)
+    if result.level:
+        sections += _level(result, shown)
+        sections += [_metrics(result, metrics, shown), _pairs(result, shown), pattern]
+    else:
+        sections += [pattern, _metrics(result, metrics, shown), _pairs(result, shown)]
+    paragraph, sources = methods_paragraph(result)
+    sections += [
+        Section("Results table", _results(result, metrics)),
+        Section("Methods", [Paragraph(paragraph, copy=True), Items(sources, quiet=True)]),
+    ]
+
+    sheets = values.sheets_of(result, kept)
+    for suffix, (name, part) in metrics.items():
+        sheets += [
+            write(part, suffix, f", by {name}") for write in (values.ranking_sheet, values.results_sheet)
+        ]
+    summary = [("Verdict", result.verdict), ("Table", describe(result.settings))]
+    summary += [("Note", note) for note in result.notes]
+    report = Report("Comparison of methods", title, sections, sheets, summary, document(result))
+    if kept is not None:
+        report.json = values.trimmed(report.json, kept)
+        report.left_out = (
+            f"With more than {MOST_METHODS} methods, the tables of pairs and results.json hold only the pairs of "
+            f"{listing(kept, len(kept))}. Every test still allows for all pairs; "
+            f"{option('all_pairs', True)} writes them."
+        )
+    return report
+
+
+def _with_suffixes(result: Comparison) -> dict[str, tuple[Hashable, Comparison]]:
+    """Each metric, by the ending of its files' names. The number keeps them apart on any file system."""
+    return {
+        f"_{number}_{re.sub('[^a-z0-9]+', '_', str(name).lower()).strip('_')[:10]}".rstrip("_"): (name, part)
+        for number, (name, part) in enumerate(result.metrics.items(), 1)
+    }
+
+
+def _level(result: Comparison, shown: dict[str, Any]) -> list[Section]:
+    assert result.level
+    method = anchor(result.level)
+    role = "leader" if result.control is None else "control"
+    table = tables.versus_table(result, versus(result), method)
+    overall = [Paragraph(tests, quiet=True)] if (tests := overall_tests(result.level)) else []
+    return [
+        Section(
+            "Ranking", [tables.ranking_table(result), figures.critical_difference(result, shown), *overall]
+        ),
+        Section(
+            f"The {role} against the rest",
+            [figures.differences(result, shown), table],
+            short=role.capitalize(),
+        ),
+    ]
+
+
+def _metrics(
+    result: Comparison, metrics: dict[str, tuple[Hashable, Comparison]], shown: dict[str, Any]
+) -> Section:
+    blocks: list[Block] = [tables.metrics_table(result)] if metrics and result.level else []
+    for suffix, (name, part) in metrics.items():
+        first, *others = part.sentences.values()
+        blocks += [
+            Verdict(f"By {name}: {first}", others[:-1]),
+            Items([f"{part.settings['direction'].capitalize()}.", *own_notes(part, result)], quiet=True),
+        ]
+        table = tables.ranking_table(part) if part.level else tables.pattern_table(part)
+        blocks.append(
+            replace(table, name=f"ranking{suffix}", sheet=f"ranking{suffix}", title=f"Ranking by {name}")
+        )
+        if part.level and len(metrics) <= _MOST_METRIC_FIGURES:
+            own = shown | {
+                "highlight": [method for method in shown["highlight"] if method in part.ranking.index]
+            }
+            blocks.append(figures.differences(part, own, f"differences{suffix}", str(name)))
+    return Section("Each metric", blocks)
+
+
+def _pairs(result: Comparison, shown: dict[str, Any]) -> Section:
+    drawn = [figures.wins(result, shown), figures.scatter(result)] if result.level else []
+    return Section("Any two methods", [picker(result, shown["highlight"]), *drawn], short="Pairs")
+
+
+def _pattern(result: Comparison, shown: dict[str, Any], upright: bool) -> Section:
+    title, short = "Who follows the reference most closely", "SRD"
+    if result.no_srd:
+        return Section(title, [Paragraph(result.sentences["pattern"]), Items(srd_terms(result))], short)
+    table, drawn = tables.pattern_table(result), figures.of_pattern(result, shown, upright)
+    if not result.level:
+        return Section("Ranking", [replace(table, name="ranking"), *drawn])
+    return Section(
+        title, [Verdict(result.sentences["pattern"]), Items(srd_terms(result)), table, *drawn], short
+    )
+
+
+def _results(result: Comparison, metrics: dict[str, tuple[Hashable, Comparison]]) -> list[Block]:
+    size = result.settings["rows"] * result.settings["methods"] * max(len(metrics), 1)
+    if size > _MOST_SCORES:
+        return [Paragraph(f"The {size:,} scores are too many for a page. They are in tables/results.csv.")]
+    return [
+        replace(
+            results_table(part), name=f"results{suffix}", sheet=f"results{suffix}", title=f"Results by {name}"
+        )
+        for suffix, (name, part) in metrics.items()
+    ] or [results_table(result)]

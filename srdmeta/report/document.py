@@ -3,7 +3,7 @@
 All text is plain text. Each writer escapes it, so users' names go in as they are.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -94,6 +94,7 @@ class Figure:
     title: str
     caption: str
     draw: Callable[[], Any]
+    cells: Sequence[Hashable] = ()  # of a heatmap that fills its Axes: the methods of its rows and columns
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,7 @@ class Report:
     summary: list[tuple[str, str]] = field(default_factory=list)  # labelled lines that open the workbook
     json: dict[str, Any] | None = None  # for results.json; a DataFrame in it becomes a list of records
     files: dict[str, Callable[[Path], object]] = field(default_factory=dict)  # others, each with its writer
+    left_out: str = ""  # what the files lack, if anything; the page and the workbook say so
     page: str = "report.html"
     workbook: str | None = "tables.xlsx"
 

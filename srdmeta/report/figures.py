@@ -1,92 +1,148 @@
-"""The figures of a report, and how to read each."""
+"""The figures of a comparison's report, and how to read each. `shown` is `top` and `highlight`."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import plot
 from ..analysis.compare import Comparison
+from ..plot.data.levels import shown_by_level
+from ..plot.data.pairs import anchor, two_methods, wins_order
+from ..plot.data.patterns import shown_by_srd
+from .document import Figure
+from .terms import adjustment_name, confidence, pair_test_name, row_noun
 from .wording import tested_without_itself
 
-FIGURES: dict[str, Callable[[Comparison], Any]] = {
-    "pattern_level": plot.pattern_level,
-    "critical_difference": plot.critical_difference,
-    "srd": plot.srd,
-    "cross_validation": plot.cross_validation,
-    "covat": plot.covat,
-    "covat_zones": partial(plot.covat, form="zones"),
-    "gpcm": plot.gpcm,
-}
+
+def differences(
+    result: Comparison, shown: dict[str, Any], name: str = "differences", under: str = ""
+) -> Figure:
+    """`under` names the metric, if it is one of several."""
+    assert result.level
+    method, settings = anchor(result.level), result.settings
+    side = "left" if settings["higher_is_better"] is False else "right"
+    caption = [f"The farther {side} a point, the more {method} is ahead of that rival."]
+    if settings["tested"]:
+        decision = "ruled out as the best" if result.control is None else f"separated from {method}"
+        caption.append(
+            f"A line is the {confidence(result)} interval for that pair alone. A filled point marks a rival that is "
+            f"{decision}, which allows for the number of rivals."
+        )
+    if settings["margin"] is not None:
+        caption.append("Differences within the band are too small to matter.")
+    caption.append(shown_by_level(result.level, **shown).note)
+    title = f"How far {method} is from each rival" + (f", by {under}" if under else "")
+    return _figure(name, title, caption, partial(plot.differences, result, **shown))
 
 
-class Figure(NamedTuple):
-    name: str
-    title: str
-    caption: str
+def critical_difference(result: Comparison, shown: dict[str, Any]) -> Figure:
+    assert result.level
+    caption = ["The best methods are on the left."]
+    if result.settings["tested"]:
+        adjustment = adjustment_name(result)
+        caption.append(
+            f"A bar spans methods that are not separated by {pair_test_name(result)}, "
+            f"{f'with {adjustment}' if adjustment else 'without adjustment'}. That does not show them to be equal."
+        )
+    else:
+        caption.append("Nothing was tested, so there are no bars.")
+    caption.append(shown_by_level(result.level, **shown).note)
+    title = "Critical difference diagram" if result.settings["tested"] else "Mean ranks"
+    return _figure("critical_difference", title, caption, partial(plot.critical_difference, result, **shown))
 
 
-def figures_of(result: Comparison) -> list[Figure]:
-    """The figures that this result allows, in the order of the page."""
-    settings, figures = result.settings, []
-    if result.level:
-        figures += [
-            Figure(
-                "pattern_level",
-                "Pattern against level",
-                "Methods near the top score highest, and methods on the left order the rows most as the "
-                "reference does; only one at the top left leads on both.",
-            ),
-            Figure(
-                "critical_difference",
-                "Critical difference diagram",
-                "The highest-scoring methods are on the left, and a bar spans methods that Wilcoxon's test "
-                "with Holm's adjustment does not separate (a dotted link, if any, holds for its two ends only). "
-                "Nemenyi's critical difference, which does not "
-                f"decide here, is {result.level.critical_difference:.2f}.",
-            ),
-        ]
-    own_test = (
-        " Colour and shape give each method's own test, against the reference without that method, so a bar "
-        "left of XX1 can still be no better than random."
+def wins(result: Comparison, shown: dict[str, Any]) -> Figure:
+    assert result.level
+    caption = "A cell is blue where the method of its row scores better on average than that of its column."
+    if result.settings["tested"]:
+        caption += " The decisions are tests of the pairs, and can lean the other way where a few rows sway the mean."
+    draw = partial(plot.wins, result, highlight=shown["highlight"])
+    return Figure("wins", "Every two methods", caption, draw, wins_order(result.level).tolist())
+
+
+def scatter(result: Comparison) -> Figure:
+    a, b = two_methods(result)
+    side = {True: "above", False: "below"}.get(result.settings["higher_is_better"])
+    wins = (
+        f"{a} scores better in those {side} the line."
+        if side
+        else "The colour says which method scores better."
     )
-    normal = " Places come from the normal approximation." if result.covat.pvalue_method == "normal" else ""
-    return [
-        *figures,
-        Figure(
-            "srd",
-            "SRD against random rankings",
-            "The shorter a bar and the farther left, the closer the method is to the reference. The curve is "
-            "the SRD of random rankings, with its 5% point (XX1), median (Med) and 95% point (XX19)."
-            + own_test
-            * tested_without_itself(result),
-        ),
-        Figure(
-            "cross_validation",
-            "Cross-validated SRD",
-            f"The median, quartiles and range of SRD when rows are left out ({settings['folds']}). "
-            "Neighbours with ~ between them are not separated"
-            + (
-                "."
-                if settings["published"]
-                else "; folds share most rows, so boxes that lie apart prove nothing."
-            ),
-        ),
-        Figure(
-            "covat",
-            "SRD between methods (COVAT)",
-            "Blue pairs order the rows most alike and red pairs least; the most typical method is first.",
-        ),
-        Figure(
-            "covat_zones",
-            "COVAT against random rankings",
-            "White pairs are more alike than 95% of random rankings; the darker a cell, the farther its SRD "
-            "lies into the random distribution, and pairs above XX19 order the rows in opposite ways."
-            + normal,
-        ),
-        Figure(
-            "gpcm",
-            "Wins and losses (GPCM)",
-            "The method of a row wins against that of a column if it orders significantly more pairs of rows "
-            "as the reference does." + " Here no pair is decided." * (not result.gpcm.ranking["wins"].any()),
-        ),
+    caption = f"The points are the {row_noun(result)}. {wins}"
+    return Figure("scatter", f"{a} against {b}", caption, partial(plot.scatter, result, a, b))
+
+
+def of_pattern(result: Comparison, shown: dict[str, Any], upright: bool) -> list[Figure]:
+    """The figures of SRD and its relatives."""
+    settings, figures = result.settings, []
+    left_out, highlight = shown_by_srd(result, **shown).note, shown["highlight"]
+    if result.level:
+        caption = [
+            "Methods near the top score best, and methods on the left order the rows most as the reference does.",
+            shown_by_level(result.level, **shown).note,
+        ]
+        figures.append(
+            _figure(
+                "pattern_level",
+                "Pattern against scores",
+                caption,
+                partial(plot.pattern_level, result, **shown),
+            )
+        )
+
+    caption = [
+        "The shorter a bar and the farther left, the closer the method is to the reference. The curve is the SRD "
+        "of random rankings, with its 5% point (XX1), median (Med) and 95% point (XX19)."
     ]
+    if tested_without_itself(result):
+        caption.append(
+            "Colour and shape give each method's own test, against the reference without that method, so a bar "
+            "left of XX1 can still be no better than random."
+        )
+    figures.append(
+        _figure(
+            "srd", "SRD against random rankings", [*caption, left_out], partial(plot.srd, result, **shown)
+        )
+    )
+
+    caption = [f"The median, quartiles and range of SRD when rows are left out ({settings['folds']})."]
+    if settings["pattern_tested"]:
+        caption.append("Neighbours with ~ between them are not separated.")
+    if not settings["published"]:
+        caption.append("Folds share most rows, so boxes that lie apart prove nothing.")
+    draw = partial(plot.cross_validation, result, upright=upright, **shown)
+    figures.append(_figure("cross_validation", "Cross-validated SRD", [*caption, left_out], draw))
+
+    order = result.covat.matrix.index.tolist()
+    alike = (
+        "In COVAT, comparison with one variable at a time, each method serves once as the reference. Blue pairs "
+        "order the rows most alike and red pairs least; the most typical method is first."
+    )
+    draw = partial(plot.covat, result, highlight=highlight)
+    figures.append(Figure("covat", "SRD between methods (COVAT)", alike, draw, order))
+    zones = (
+        "White pairs are more alike than 95% of random rankings. The darker a cell, the farther its SRD lies into "
+        "the random distribution, and pairs above XX19 order the rows in opposite ways."
+    )
+    if result.covat.pvalue_method == "normal":
+        zones += " Places come from the normal approximation."
+    figures.append(
+        Figure("covat_zones", "COVAT against random rankings", zones, partial(draw, form="zones"), order)
+    )
+
+    if settings["pattern_tested"]:
+        gpcm = result.gpcm.ranking
+        contest = (
+            "The method of a row wins against that of a column if it orders significantly more pairs of rows as the "
+            "reference does. That concerns the order of the rows, and not who scores better."
+        )
+        if not gpcm["wins"].any():
+            contest += " Here no pair is decided."
+        draw = partial(plot.gpcm, result, highlight=highlight)
+        figures.append(
+            Figure("gpcm", "Wins and losses in ordering the rows (GPCM)", contest, draw, gpcm.index.tolist())
+        )
+    return figures
+
+
+def _figure(name: str, title: str, sentences: list[str], draw: Any) -> Figure:
+    return Figure(name, title, " ".join(filter(None, sentences)), draw)

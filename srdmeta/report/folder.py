@@ -32,6 +32,8 @@ def save_report(
     )
     with replacing(folder, MANIFEST, inputs, expected) as scratch:
         write(report, scratch, formats=formats)
+    if report.left_out:
+        progress.say(report.left_out)
     return folder / report.page
 
 
@@ -44,11 +46,13 @@ def write(report: Report, folder: Path, *, formats: Iterable[str] = FORMATS) -> 
         return folder / name
 
     with progress.task("Writing the report", len(figures) + 3) as advance:
+        boxes = {}
         with saving.for_files():
             for figure in figures:
                 ax = figure.draw()
                 for kind in formats:
                     saving.write(ax, place(f"figures/{figure.name}.{kind}"))
+                boxes[figure.name] = ax.get_position().bounds
                 advance(1)
         for sheet in report.sheets:
             write_csv(sheet.values, place(_csv(sheet.name)))
@@ -65,7 +69,7 @@ def write(report: Report, folder: Path, *, formats: Iterable[str] = FORMATS) -> 
         if report.json is not None:
             with place(JSON).open("w", encoding="ascii") as file:
                 file.writelines(pieces(report.json))
-        _write_text(to_html(report, folder), place(report.page))
+        _write_text(to_html(report, folder, boxes), place(report.page))
 
 
 def _checked(formats: Iterable[str]) -> list[str]:

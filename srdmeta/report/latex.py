@@ -52,6 +52,7 @@ _NEED_T1 = (r"\k{", r"\th{", r"\TH{", r"\dh{", r"\DH{", r"\dj{", r"\DJ{", r"\tex
 
 def escape(text: object) -> str:
     """Text as plain ASCII for LaTeX. A character that pdflatex has no glyph for becomes its code point."""
+    # pylatexenc's table will not do: nearly half of its commands need packages or fonts that a paper may lack.
     parts: list[str] = []
     for letter in unicodedata.normalize("NFC", printable(text)):
         form = unicodedata.decomposition(letter)
@@ -72,12 +73,22 @@ def escape(text: object) -> str:
     return "".join(parts)
 
 
+def _spelt(text: str) -> str:
+    """With the code points that `escape` will write, so that the text can be measured and wrapped."""
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFC", text)
+    return "".join(f"[U+{ord(letter):04X}]" if "U+" in escape(letter) else letter for letter in letters)
+
+
 def to_latex(table: Table) -> str:
     """A whole document. Its table needs only the packages that it names, and can be copied into a paper.
 
     A table that is too long for a page runs over several, and one that is too wide is cut into parts.
     """
-    lines = [table.head(), *table.body(), *table.foot()]
+    lines = [
+        [(_spelt(text), mark) for text, mark in line] for line in (table.head(), *table.body(), *table.foot())
+    ]
     label_width = max(len(line[0][0]) for line in lines)
     wraps = label_width > _LONGEST_ON_A_LINE
     long = len(lines) * (1 + wraps) > _MOST_ON_A_PAGE

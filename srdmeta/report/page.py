@@ -7,16 +7,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from .. import __version__
 from ..text import printable
-from .document import Block, Figure, Report, Table
+from .document import Block, Figure, PairPicker, Report, Table
 
 JSON = "results.json"
 # Downloads travel inside the page up to this many bytes, smallest first. The others are links to its folder.
 _MOST_EMBEDDED = 700_000
+_LETTERS_ACROSS = 125  # a printed page, beside the first column of a table
 _KINDS = {
     ".svg": ("SVG", "image/svg+xml"),
     ".pdf": ("PDF", "application/pdf"),
@@ -29,8 +31,8 @@ _KINDS = {
 }
 
 
-def to_html(report: Report, folder: Path) -> str:
-    """The page, for a report whose other files are in `folder` already."""
+def to_html(report: Report, folder: Path, boxes: Mapping[str, tuple[float, ...]]) -> str:
+    """The page, for a report whose other files are in `folder` already. `boxes` has each figure's Axes' bounds."""
     figures = report.blocks(Figure)
     drawings = {figure.name: (folder / f"figures/{figure.name}.svg").read_bytes() for figure in figures}
     downloads = _downloads(report, folder)
@@ -42,6 +44,8 @@ def to_html(report: Report, folder: Path) -> str:
             downloads=downloads,
             embedded=_embedded({name: folder / name for names in downloads.values() for name in names}),
             drawings={name: (_address(svg, ".svg"), *_size(svg)) for name, svg in drawings.items()},
+            cells={figure.name: _cells(figure, *boxes[figure.name]) for figure in figures if figure.cells},
+            pickable=bool(report.blocks(PairPicker)),
             numbers={figure.name: number for number, figure in enumerate(figures, 1)},
             version=__version__,
         )
@@ -68,7 +72,15 @@ def _templates() -> Environment:
         kind.__name__ for kind in type(block).__mro__ if kind in Block.__args__
     )
     environment.filters["anchor"] = lambda title: "section-" + re.sub(r"\W+", "-", title.lower()).strip("-")
+    environment.tests["too_wide_to_print"] = _too_wide_to_print
     return environment
+
+
+def _too_wide_to_print(table: Table) -> bool:
+    """A browser would shrink every page to fit it, and then cut it off."""
+    longest = np.char.str_len(table.cells.to_numpy(str)).max(axis=0, initial=0)
+    headings = [max(map(len, str(name).split()), default=0) for name in table.cells.columns]
+    return (np.maximum(longest, headings) + 2).sum() > _LETTERS_ACROSS
 
 
 def _downloads(report: Report, folder: Path) -> dict[Any, dict[str, str]]:
@@ -103,6 +115,13 @@ def _embedded(paths: Mapping[str, Path]) -> dict[str, str]:
 
 def _address(content: bytes, ending: str) -> str:
     return f"data:{_KINDS[ending][1]};base64,{b64encode(content).decode()}"
+
+
+def _cells(figure: Figure, left: float, bottom: float, width: float, height: float) -> dict[str, Any]:
+    box = {"left": left, "top": 1 - bottom - height, "width": width, "height": height}
+    return {side: round(share, 5) for side, share in box.items()} | {
+        "methods": list(map(printable, figure.cells))
+    }
 
 
 def _size(svg: bytes) -> tuple[int, int]:

@@ -74,7 +74,8 @@ def write_workbook(report: Report, path: Path) -> None:
     ]
     sizes = pd.Series({name: cells.size for name, _, cells, *_ in entries}, dtype=int)
     fits = sizes.sort_values(kind="stable").cumsum() <= MOST_CELLS
-    lines = [*report.summary, ("Made by", f"srdmeta {__version__}"), ("", "")]
+    left_out = [("Left out", report.left_out)] if report.left_out else []
+    lines = [*report.summary, *left_out, ("Made by", f"srdmeta {__version__}"), ("", "")]
     with _workbook(path) as book:
         contents = book.add_worksheet("contents")
         for name, about, cells, fill, file in entries:

@@ -33,7 +33,7 @@ def ranking_cells(result: Comparison) -> pd.DataFrame:
             cells[_interval(settings)] = map("{:.1f}-{:.1f}".format, frame["srd_low"], frame["srd_high"])
         marks = np.where(frame["versus_random"] == "reversed", " reversed", "")
         cells["p random"] = frame["pvalue"].map(pvalue_text) + marks
-    if _has_letters(result):
+    if has_letters(result):
         cells["SRD group"] = result.ranking["group"][frame.index]
     elif settings["pattern_tested"]:
         cells["May be closest"] = np.where(frame.index.isin(result.closest), "yes", "")
@@ -88,7 +88,7 @@ def ranking_key(result: Comparison) -> list[str]:
             )
         else:
             lines.append("W-T-L to first: the rows won, tied and lost against the method in first place.")
-        if overall := _overall_tests(result.level):
+        if overall := overall_tests(result.level):
             lines.append(overall)
     if result.no_srd:
         return lines
@@ -102,7 +102,7 @@ def ranking_key(result: Comparison) -> list[str]:
         f"Random orders, SRD %: {points}.",
         f"p random: {chance}.",
     ]
-    if _has_letters(result):
+    if has_letters(result):
         how = "" if settings["published"] else ", when all pairs are tested at once"
         lines.append(f"SRD group: methods that share a letter are not separated{how}.")
     if _has_gpcm(result):
@@ -172,7 +172,7 @@ def _interval(settings: dict) -> str:
     return f"{100 - 100 * settings['alpha']:g}% interval"
 
 
-def _overall_tests(level: Level) -> str:
+def overall_tests(level: Level) -> str:
     tests = {"Skillings-Mack": level.friedman}
     if "elo" not in level.places:
         tests = {
@@ -190,7 +190,7 @@ def _overall_tests(level: Level) -> str:
     return f"Do any methods differ? {', '.join(parts)}." if parts else ""
 
 
-def _has_letters(result: Comparison) -> bool:
+def has_letters(result: Comparison) -> bool:
     """Letters are the answer where SRD alone decides, and few enough to read."""
     settings = result.settings
     if (

@@ -1,19 +1,35 @@
 import json
 import shutil
+import tarfile
 from html.parser import HTMLParser
+from pathlib import Path
 
+import matplotlib.figure
+import pandas as pd
 import pytest
 
 import srdmeta
 from srdmeta import InputError
+from srdmeta.report import comparison as comparison_module
 from srdmeta.report import folder as folder_module
 from srdmeta.report import save
-from tests.plot.cases import AWKWARD, comparison, scores
+from srdmeta.report.document import Figure
+from tests.report.cases import AWKWARD, accuracies, comparison
 
 
-@pytest.fixture(scope="module")
-def written(tmp_path_factory):
-    return comparison("awkward").save(tmp_path_factory.mktemp("report")).parent
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Stand-ins for the figures, where a test is about the other files."""
+
+    def write(ax, path):
+        path.write_text('<svg width="9pt" height="9pt"/>')
+
+    def figure(self, name, title, caption, draw, cells=()):
+        real(self, name, title, caption, lambda: blank, cells)
+
+    real, blank = Figure.__init__, matplotlib.figure.Figure().add_subplot()
+    monkeypatch.setattr(Figure, "__init__", figure)
+    monkeypatch.setattr("srdmeta.plot.saving.write", write)
 
 
 @pytest.fixture
@@ -40,14 +56,12 @@ class Page(HTMLParser):
         self.texts.append(text)
 
 
-def test_the_page_is_offline_and_keeps_names_as_text(written):
+def test_every_link_of_the_page_leads_into_it_or_its_folder(written):
     page = Page(written / "report.html")
-    tags = [tag for tag, _ in page.tags]
-    assert tags.count("script") == 2 and tags.count("img") == 7
-    addresses = [value for _, given in page.tags for name, value in given.items() if name in ("src", "href")]
-    assert all(
-        address.startswith(("data:", "#", "tables", "figures/", "results.json")) for address in addresses
-    )
+    anchors = {f"#{given['id']}" for _, given in page.tags if "id" in given}
+    addresses = {value for _, given in page.tags for name, value in given.items() if name in ("src", "href")}
+    files = {address for address in addresses - anchors if not address.startswith("data:")}
+    assert files == contents(written).keys() - {"report.html", ".srdmeta-report.json"}
     assert set(AWKWARD) <= set(page.texts)
 
 
@@ -59,27 +73,50 @@ def test_the_same_result_gives_the_same_bytes_in_any_style(written, tmp_path):
     assert contents(tmp_path) == contents(written)
 
 
-def test_a_new_report_removes_the_stale_files_of_the_old_and_no_others(earlier, cli, tmp_path):
-    (earlier / "figures" / "covat.png").write_text("the user's own")
-    table = tmp_path / "table.csv"
-    scores(8, 3).assign(Mean=lambda frame: frame.mean(axis=1)).to_csv(table, index=False)
-    run = cli("rank", table, "--reference", "median", "--out", earlier, "--figures", "svg", "--json")
-    assert json.loads(run.out) == json.loads((earlier / "results.json").read_bytes())
-    assert {path.name for path in (earlier / "figures").iterdir()} == {
-        *("covat.png", "covat.svg", "covat_zones.svg", "cross_validation.svg", "gpcm.svg", "srd.svg")
-    }
-    assert not (earlier / "tables" / "level_pairs.csv").exists()
-    (note,) = json.loads(run.out)["notes"]
-    assert {note, "table.csv"} <= set(Page(earlier / "report.html").texts)
+def test_a_report_of_the_first_release_is_replaced_cleanly(cli, tmp_path, undrawn):
+    with tarfile.open(Path(__file__).with_name("report_of_0.1.0.tar.xz")) as archive:
+        archive.extractall(tmp_path / "old", filter="data")
+    (tmp_path / "old/figures/covat.png").write_text("the user's own")
+    accuracies().to_csv(tmp_path / "table.csv")
+    for name in ("old", "new"):
+        options = ["--reference", "median", "--out", tmp_path / name, "--figures", "svg", "--json"]
+        run = cli("rank", tmp_path / "table.csv", *options)
+        assert json.loads(run.out) == json.loads((tmp_path / name / "results.json").read_bytes())
+    assert contents(tmp_path / "old") == contents(tmp_path / "new") | {"figures/covat.png": b"the user's own"}
+    assert "table.csv" in Page(tmp_path / "old/report.html").texts
 
 
-def test_an_interrupted_run_leaves_the_earlier_report_whole(earlier, written, monkeypatch):
+def test_a_large_report_keeps_the_pairs_that_matter_and_says_so(cli, tmp_path, monkeypatch, undrawn):
+    monkeypatch.setattr(comparison_module, "MOST_METHODS", 12)
+    accuracies(8, "ABCDEFGHIJKLMNO", step=0.1).to_csv(tmp_path / "table.csv")
+    options = ["rank", tmp_path / "table.csv", "--control", "N", "--highlight", "M", "--out"]
+    some, every = cli(*options, tmp_path / "some"), cli(*options, tmp_path / "all", "--all-pairs")
+    assert "--all-pairs" in some.err and "--all-pairs" not in every.err
+    assert some.err.strip().splitlines()[-1] in Page(tmp_path / "some/report.html").texts
+    for name in ("pairs", "level_pairs", "fold_tests", "gpcm_pairs"):
+        found, whole = (pd.read_csv(tmp_path / part / f"tables/{name}.csv") for part in ("some", "all"))
+        kept = whole[~(whole["a"] + whole["b"]).isin(["KL", "KO", "LO"])]
+        pd.testing.assert_frame_equal(found, kept.reset_index(drop=True))
+    document = json.loads((tmp_path / "some/results.json").read_bytes())
+    assert document["pairs_of"] == list("ABCDEFGHIJMN") and len(document["level"]["pairs"]) == 102
+    assert len(document["covat"]["matrix"]) == len(document["covat"]["rows"]) == 12
+
+
+@pytest.mark.parametrize(
+    "option", [["--figures", "png"], ["--top", "3"], ["--highlight", "LDA"], ["--upright"], ["--all-pairs"]]
+)
+def test_an_option_of_the_report_needs_a_folder(cli, option):
+    run = cli("rank", "--example", *option)
+    assert (run.status, run.out) == (2, "") and option[0] in run.err and "--out" in run.err
+
+
+def test_an_interrupted_run_leaves_the_earlier_report_whole(earlier, written, monkeypatch, undrawn):
     def interrupt(*_):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(folder_module, "to_html", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        save(srdmeta.compare(scores(5, 2), reference="mean"), earlier, formats="svg")
+        save(comparison("given"), earlier, formats="svg")
     assert contents(earlier) == contents(written)
 
 
@@ -90,7 +127,7 @@ def test_an_input_is_not_overwritten_even_if_a_report_wrote_it(earlier, written,
 
 
 def test_python_does_not_overwrite_the_file_that_the_table_came_from(tmp_path):
-    scores(6, 3).to_excel(tmp_path / "tables.xlsx", index=False)
+    accuracies().to_excel(tmp_path / "tables.xlsx")
     before = contents(tmp_path)
     with pytest.raises(InputError, match=r"tables\.xlsx would be overwritten"):
         srdmeta.compare(srdmeta.read_table(tmp_path / "tables.xlsx")).save(tmp_path)
@@ -100,15 +137,15 @@ def test_python_does_not_overwrite_the_file_that_the_table_came_from(tmp_path):
 def test_bad_arguments_are_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="file is a file"):
-        save(comparison("3"), tmp_path / "file" / "out")
+        save(comparison("clear"), tmp_path / "file" / "out")
     with pytest.raises(InputError, match="png, svg, pdf; got 'eps'"):
-        save(comparison("3"), tmp_path, formats=["eps"])
+        save(comparison("clear"), tmp_path, formats=["eps"])
     with pytest.raises(InputError, match="got Covat"):
-        save(comparison("3").covat, tmp_path)
+        save(comparison("clear").covat, tmp_path)
 
 
-def test_tables_written_in_batches_are_the_same(tmp_path, monkeypatch):
-    result = srdmeta.compare(scores(6, 4))
+def test_tables_written_in_batches_are_the_same(tmp_path, monkeypatch, undrawn):
+    result = comparison("clear")
     save(result, tmp_path / "whole", formats="svg")
     monkeypatch.setattr("srdmeta.report.rows._BATCH", 3)
     save(result, tmp_path / "batches", formats="svg")

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -7,7 +8,7 @@ import srdmeta
 from srdmeta.report.comparison import report_of
 from srdmeta.report.document import Table
 from srdmeta.report.latex import escape, to_latex
-from tests.plot.cases import AWKWARD, comparison, scores
+from tests.report.cases import AWKWARD, accuracies, comparison
 
 
 @pytest.mark.parametrize(
@@ -29,16 +30,34 @@ def test_escape(text, expected):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-@pytest.mark.parametrize("case", ["example", "179", "every letter"])
-def test_the_table_compiles_and_fits_the_page(case, tmp_path):
+@pytest.mark.parametrize("case", ["control", "runs", "available", "long and wide", "every letter"])
+def test_the_tables_compile_and_fit_the_page(case, tmp_path):
     if case == "every letter":
         letters = [chr(code) for code in (*range(33, 127), *range(0xA1, 0x180), *range(0x384, 0x3CF))]
         names = ["x" + " ".join(letters[start : start + 15]) for start in range(0, len(letters), 15)]
-        result = srdmeta.compare(scores(6, [*AWKWARD, "*star", "A" * 45, "Tiếng Việt ≥ 中", *names]))
+        result = srdmeta.compare(
+            accuracies(6, [*AWKWARD, "*star", "A" * 45, "Tiếng Việt ≥ 中", *names], 0.001)
+        )
+    elif case == "long and wide":
+        result = srdmeta.compare(accuracies(60, [f"WIDE_method_{i}" for i in range(40)], 0.001))
     else:
         result = comparison(case)
-    (tmp_path / "ranking.tex").write_text(to_latex(report_of(result).blocks(Table)[0]), "ascii")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "ranking.tex"]
+    # One run of pdflatex for all of a report's tables, with the packages that they name.
+    documents = [to_latex(table).split(r"\begin{document}") for table in report_of(result).blocks(Table)]
+    preamble = dict.fromkeys(line for start, _ in documents for line in start.splitlines())
+    bodies = [body.replace(r"\end{document}", r"\clearpage") for _, body in documents]
+    text = "\n".join([*preamble, r"\begin{document}", *bodies, r"\end{document}"])
+    (tmp_path / "tables.tex").write_text(text, "ascii")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "tables.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-1500:]
     assert "Overfull" not in run.stdout and "too large" not in run.stdout
+
+
+def test_the_best_scores_are_bold_and_a_wide_table_loses_no_column():
+    scores = accuracies(5, [f"m{i}" for i in range(30)], 0.001)
+    text = srdmeta.results_table(srdmeta.compare(scores)).to_latex()
+    assert sorted(re.findall(r"\\textbf\{(.*?)\}", text)) == sorted(
+        f"{best:.4f}" for best in scores.max(axis=1)
+    )
+    assert "part 3 of 3" in text and all(f"{score:.4f}" in text for score in scores.to_numpy().flat)

@@ -4,16 +4,21 @@ import pytest
 
 import srdmeta
 from srdmeta.report import sheets
-from srdmeta.report.comparison import report_of, tables_of
-from tests.plot.cases import AWKWARD, scores
+from srdmeta.report.comparison import report_of
+from tests.report.cases import AWKWARD, accuracies
 
-NAMES = [*AWKWARD, "+1", "-x", "@sum", 'a;=b,"c"', "{=1}", "https://example.org", "method", "two\nlines"]
+FOR_PAPER = ["ranking", "versus", "pattern", "results"]
+NAMES = [*AWKWARD, "+1", "-x", 'a;=b,"c"', "{=1}", "https://example.org", "method", "two\nlines"]
 
 
 @pytest.fixture(scope="module")
 def result():
     """Mixed directions, so that mean scores are missing."""
-    return srdmeta.compare(scores(6, NAMES), higher_is_better=[False] + [True] * 5)
+    return srdmeta.compare(accuracies(6, NAMES), higher_is_better=[False] + [True] * 5)
+
+
+def tables_of(result):
+    return {sheet.name: sheet.values for sheet in report_of(result).sheets}
 
 
 def test_csv_files_keep_every_digit_and_hold_no_formula(result, tmp_path):
@@ -32,7 +37,7 @@ def test_the_workbook_holds_every_table_and_no_formula(result, tmp_path):
     tables = tables_of(result)
     sheets.write_workbook(report_of(result), tmp_path / "book.xlsx")
     book = openpyxl.load_workbook(tmp_path / "book.xlsx")
-    assert book.sheetnames == ["contents", "ranking_formatted", *tables]
+    assert book.sheetnames == ["contents", *(f"{name}_formatted" for name in FOR_PAPER), *tables]
     assert not [
         cell for sheet in book for row in sheet for cell in row if cell.data_type == "f" or cell.hyperlink
     ]
@@ -45,8 +50,20 @@ def test_the_workbook_holds_every_table_and_no_formula(result, tmp_path):
 
 
 def test_the_workbook_says_where_a_table_too_large_for_it_is(result, tmp_path, monkeypatch):
-    monkeypatch.setattr(sheets, "MOST_CELLS", 1000)
+    monkeypatch.setattr(sheets, "MOST_CELLS", 3000)
     sheets.write_workbook(report_of(result), tmp_path / "book.xlsx")
     book = openpyxl.load_workbook(tmp_path / "book.xlsx")
     assert "ranking" in book and "gpcm_pairs" not in book
-    assert "all 136 rows are in tables/gpcm_pairs.csv" in dict(book["contents"].values)["gpcm_pairs"]
+    assert "all 190 rows are in tables/gpcm_pairs.csv" in dict(book["contents"].values)["gpcm_pairs"]
+
+
+def test_a_csv_file_cannot_drive_a_terminal(tmp_path):
+    name = "red\x1b[31m\x9b2J\r"
+    sheets.write_csv(pd.DataFrame({name: [name]}), tmp_path / "table.csv")
+    assert (tmp_path / "table.csv").read_bytes().decode("utf-8-sig") == "red\\x1b[31m\\x9b2J\\r\n" * 2
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.TSV", "table.xlsx"])
+def test_one_table_is_written_by_the_ending_of_its_name(name, tmp_path):
+    sheets.write_table(accuracies().rename_axis("data").reset_index(), tmp_path / name)
+    assert srdmeta.read_table(tmp_path / name).to_numpy().tolist() == accuracies().to_numpy().tolist()

@@ -1,0 +1,67 @@
+"""The top of a comparison's page: the verdict, what to do about it, and the terms that it uses."""
+
+from ..analysis.compare import Comparison
+from ..analysis.results import describe
+from .document import Block, Items, Verdict
+from .terms import confidence, row_noun
+
+
+def answer_blocks(result: Comparison) -> list[Block]:
+    """SRD's sentence stands in its own section, unless it is the whole answer."""
+    sentences = dict(result.sentences)
+    if not result.level:
+        return [
+            Verdict(sentences.pop("pattern"), list(sentences.values())),
+            Items(_facts(result) | srd_terms(result)),
+        ]
+    del sentences["pattern"]
+    return [Verdict(sentences.pop("best"), list(sentences.values())), Items(_advice(result) | _facts(result))]
+
+
+def srd_terms(result: Comparison) -> dict[str, str]:
+    rows = row_noun(result)
+    return {
+        "Reference": f"What each method is held against: {result.settings['reference_description']}.",
+        "SRD": f"The sum of ranking differences. The {rows} are ranked by a method's scores and by the reference, and "
+        "the differences between the two ranks are added up. 0% is the same order, and 100% the opposite one. "
+        "Adding a constant to a method's scores would not change its order, so a low SRD is no proof of good scores.",
+    }
+
+
+def _advice(result: Comparison) -> dict[str, str]:
+    assert result.level
+    settings, rows, several = result.settings, row_noun(result), len(result.contenders)
+    risk = f"{100 * settings['alpha']:g}%"
+    if not settings["tested"]:
+        advice = {
+            "Which to use": "These results cannot say. The ranking describes this data set, and another "
+            "sample may change it."
+        }
+    elif result.best is not None:
+        advice = {
+            "Which to use": f"{result.best}, as far as these scores go.",
+            "How sure": f"It beats each rival by {settings['level_test']}. A method that is not truly the best "
+            f"passes all those tests at most {risk} of the time.",
+        }
+    else:
+        which = "the two" if several == 2 else f"the {several:,}"
+        advice = {
+            "Which to use": f"One of {which} marked “may be best” below. These results do not single one out, so "
+            "choose on other grounds, such as cost, or gather more data.",
+            "How sure": f"The truly best method is among them with about {confidence(result)} confidence, by "
+            f"{settings['level_test']}. That does not show them to be equally good.",
+        }
+    if "elo" in result.level.places:
+        advice["Elo"] = (
+            f"A method's strength, from its wins in the {rows} that it shares with each rival. "
+            "A lead of 100 means winning about 64% of the time."
+        )
+    advice["Mean rank"] = (
+        f"In each of the {rows} the best score gets rank 1, the next rank 2, and so on. This is a method's average."
+    )
+    return advice
+
+
+def _facts(result: Comparison) -> dict[str, str]:
+    facts = {"Compared": describe(result.settings)}
+    return facts | ({"Notes": " ".join(result.notes)} if result.notes else {})
