@@ -86,7 +86,11 @@ def try_to_rank(
         "row_scaling": row_scaling,
     }
     settings |= table_settings(table)
-    fusion = Fusion(inner_rule, scores, ranks, table, row_scaling="none" if scaling else row_scaling) if inner_rule else None
+    fusion = (
+        Fusion(inner_rule, scores, ranks, table, row_scaling="none" if scaling else row_scaling)
+        if inner_rule
+        else None
+    )
     if given is not None:
         fused, fused_ranks, column = (
             given,

@@ -64,7 +64,9 @@ def randomization_test(
     ranked = rank_table(table, published=published, **options)
 
     def test(part: Ranked, _: object) -> tuple[np.ndarray, ...]:
-        ranks, references = part.fusion.apart() if part.fusion and not published else (part.ranks, part.reference_ranks[None])
+        ranks, references = (
+            part.fusion.apart() if part.fusion and not published else (part.ranks, part.reference_ranks[None])
+        )
         tested = srd_against(ranks, references)
         return tested, *pvalues_of(tested, untied_ranks(part.n)[None] if published else ranks, references)
 

@@ -18,6 +18,7 @@ class ComponentModel(Model):
 
     n_components: Any
     _wanted: Any
+    _held_out: np.ndarray | None  # the `_losses` of all inner folds
 
     def _most_components(self) -> int:
         return 20
@@ -37,12 +38,13 @@ class ComponentModel(Model):
             with suppress(InputError):  # what is wrong with all the rows, the last fit will say
                 each = trial._losses(*map(np.asarray, split))
                 losses.append(each[np.minimum(counts, len(each)) - 1])
-        return trial._best(counts, np.hstack(losses)) if losses else None
+        self._held_out = np.hstack(losses) if losses else None
+        return None if self._held_out is None else trial._best(counts, self._held_out)
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit the model. While components are chosen, equal rows and those of a group stay together."""
         X, target = self._training(X, y)
-        self._wanted = self.n_components
+        self._wanted, self._held_out = self.n_components, None
         if isinstance(self._wanted, str) and self._wanted == "cv":
             folds = inner_splits(X, target if isinstance(self, Classifier) else None, groups)
             counts = range(1, min(self._most_components(), X.shape[1]) + 1)

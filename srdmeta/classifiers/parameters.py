@@ -13,8 +13,9 @@ T = TypeVar("T")
 
 SHARED = {
     "class_components": """n_components : "cv", int, sequence, mapping or None
-    One count, or one for each class. "cv" chooses one on 5 inner folds. None takes the fewest
-    that hold 80% of a class's variance, at most 10. `n_components_` has each class's count.""",
+    One count, or one for each class. "cv" chooses one on 5 inner folds, and widens the limits by
+    `widening_` until they hold the members left out. None takes the fewest that hold 80% of a
+    class's variance, at most 10. `n_components_` has each class's count.""",
     "components": """n_components : "cv", int or None
     "cv" takes the count with the least error on 5 inner folds. None is 10, or one for each class
     if that is more. Components beyond the rank add nothing; `n_components_` counts the others.""",

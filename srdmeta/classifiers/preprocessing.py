@@ -7,7 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.preprocessing import Normalizer, StandardScaler
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.preprocessing import Normalizer
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..errors import InputError
 from ..text import option
@@ -23,13 +25,46 @@ _ROW_WISE = {
 }
 
 
-class CommonScale(StandardScaler):
-    """Divide all variables by one number, so that their variances average 1 and keep their proportions."""
+class Autoscale(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """Mean 0 and variance 1. `StandardScaler` does the same, but takes as long as fitting a small model."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True  # for a user's model that takes gaps
+        return tags
+
+    def _checked(self, X: ArrayLike, *, reset: bool) -> np.ndarray:
+        return validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=reset)
+
+    def _divisors(self, variances: np.ndarray) -> np.ndarray:
+        return np.sqrt(variances)
+
+    def fit_transform(self, X: ArrayLike, y: Any = None) -> np.ndarray:
+        rows = self._checked(X, reset=True)
+        mean = np.nanmean if np.isnan(rows).any() else np.mean
+        self.mean_ = mean(rows, axis=0)
+        centered = rows - self.mean_
+        self.var_ = mean(centered**2, axis=0)
+        # Centring leaves a constant variable with rounding errors, which must not be scaled up.
+        self.var_[self.var_ <= (len(rows) * np.finfo(float).eps * self.mean_) ** 2] = 0
+        self.scale_ = self._divisors(self.var_)
+        self.scale_[self.scale_ == 0] = 1
+        return centered / self.scale_
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
-        super().fit(X)
-        self.scale_ = np.full_like(self.var_, np.sqrt(self.var_.mean()) or 1)
+        self.fit_transform(X)
         return self
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return (self._checked(X, reset=False) - self.mean_) / self.scale_
+
+
+class CommonScale(Autoscale):
+    """Divide all variables by one number, so that their variances average 1 and keep their proportions."""
+
+    def _divisors(self, variances: np.ndarray) -> np.ndarray:
+        return np.full_like(variances, np.sqrt(variances.mean()))
 
 
 def _spectral(step: str, kind: str, **fixed: Any) -> Callable[..., Any]:
@@ -41,7 +76,7 @@ def _spectral(step: str, kind: str, **fixed: Any) -> Callable[..., Any]:
 
 
 PREPROCESSING: Mapping[str, Callable[..., Any]] = {
-    "autoscale": StandardScaler,
+    "autoscale": Autoscale,
     "snv": _spectral("snv", "SNV"),
     "unit-length": Normalizer,
     "asls": _spectral("asls", "AsLs", lam=1e6, penalty=0.05),

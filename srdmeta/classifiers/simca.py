@@ -19,6 +19,7 @@ Components = int | str | Sequence[int] | Mapping[Any, int] | None
 
 # The rule of thumb, for `n_components=None`.
 VARIANCE_SHARE, MOST_COMPONENTS = 0.8, 10
+_FAR = 1e100  # from a class that is too small for a model in an inner fold
 
 
 class SubspaceModel(ClassModel, ComponentModel):
@@ -68,7 +69,19 @@ class SubspaceModel(ClassModel, ComponentModel):
                 raise InputError(f"Class {label} cannot be modelled. {error}") from None
             cutoffs.append(self._cutoffs(model, *model.distances_each(rows))[:, -1])
         self.n_components_ = np.array([model.n_components for model in self.models_])
-        self.cutoffs_ = np.array(cutoffs)
+        self.widening_ = self._widening()
+        self.cutoffs_ = np.array(cutoffs) * self.widening_
+
+    def _widening(self) -> float:
+        """The factor on all cut-offs that lets them accept their share of the members that were held out.
+
+        Limits from the training rows shrink with each component. A common factor keeps the forced choice.
+        """
+        if self._held_out is None or self.n_components_.max() > len(self._held_out):
+            return 1.0
+        reach = self._held_out[self.n_components_.max() - 1, :, 1]
+        reach = reach[reach < _FAR]
+        return max(1.0, float(np.quantile(reach, 1 - self._level()))) if len(reach) else 1.0
 
     def _largest(self, rows: np.ndarray) -> Subspace | None:
         """The model of one class in an inner fold, with as many components as the rows allow."""
@@ -79,28 +92,28 @@ class SubspaceModel(ClassModel, ComponentModel):
         return None
 
     def _losses(self, X: np.ndarray, y: np.ndarray, new: np.ndarray, truth: np.ndarray) -> np.ndarray:
-        """Errors of the forced choice, or with one class alone the refusals."""
+        """Counts x rows x 2: whether the forced choice is wrong, and the `_reach` in the row's own class."""
         codes, counts = self._encode(y), np.arange(self._wanted)
-        scaled = np.full((2, len(counts), len(new), len(self.classes_)), 1e100)  # far from a class too small
+        scaled = np.full((2, len(counts), len(new), len(self.classes_)), _FAR)
         for code in range(len(self.classes_)):
             if model := self._largest(rows := X[codes == code]):
                 each = (
                     model.distances_each(new) / self._cutoffs(model, *model.distances_each(rows))[..., None]
                 )
                 scaled[..., code] = each[:, np.minimum(counts, model.n_components - 1)]
-        if len(self.classes_) == 1:
-            return self._reach(*scaled)[..., 0] > 1
-        return self.classes_[self._combined(*scaled).argmin(axis=-1)] != truth
+        own = np.searchsorted(self.classes_, truth)
+        wrong = self._combined(*scaled).argmin(axis=-1) != own
+        return np.dstack([wrong, self._reach(*scaled[..., np.arange(len(new)), own])])
 
     def _best(self, counts: Sequence[int], losses: np.ndarray) -> int | None:
         """With one class alone, the most components that refuse no more new members than they should."""
         if len(self.classes_) > 1:
-            return super()._best(counts, losses)
+            return super()._best(counts, losses[..., 0])
         if not self._limits_both:  # more components then need not make the model stricter
             return None
-        level, tested = self._level(), losses.shape[1]
-        sound = losses.mean(axis=1) <= level + np.sqrt(level * (1 - level) / tested)
-        return max(compress(counts, sound), default=super()._best(counts, losses))
+        level, refused = self._level(), losses[..., 1] > 1
+        sound = refused.mean(axis=1) <= level + np.sqrt(level * (1 - level) / refused.shape[1])
+        return max(compress(counts, sound), default=super()._best(counts, refused))
 
     def _scaled(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         within, away = np.array([model.distances(X) for model in self.models_]).transpose(1, 2, 0)
@@ -235,7 +248,9 @@ class DDSIMCA(SubspaceModel):
         total = self.freedom_.sum(axis=1)
         self.limits_ = chdtri(total, self.alpha)
         far = chdtri(total, 1 - (1 - self.gamma) ** (1 / np.bincount(codes)))
-        self.outliers_ = (self._costs(X) ** 2 * self.limits_ > far)[np.arange(len(X)), codes]
+        self.outliers_ = ((self._costs(X) * self.widening_) ** 2 * self.limits_ > far)[
+            np.arange(len(X)), codes
+        ]
 
 
 @documented

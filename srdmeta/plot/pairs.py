@@ -164,7 +164,9 @@ def differences(
         key[f"margin, ±{unit.text(margin)}"] = band
     markers = draw_intervals(frame, estimate, low, high, decided | (not settings["tested"]))
     if settings["tested"]:
-        words = ("ruled out as best", "may be best") if level.control is None else ("separated", "not separated")
+        words = (
+            ("ruled out as best", "may be best") if level.control is None else ("separated", "not separated")
+        )
         key = {word: mark for word, mark in zip(words, markers, strict=True) if len(mark.get_xdata())} | key
     if margin is not None and (alike := table["equivalent"].to_numpy()).any():
         style: dict[str, Any] = {

@@ -57,7 +57,7 @@ def test_uneq_is_hotellings_test(wine):
     (n, k), gaps = X.shape, wine.new - X.mean(axis=0)
     squares = np.sum(gaps @ np.linalg.inv(np.cov(X.T)) * gaps, axis=1)
     limit = k * (n - 1) / (n - k) * stats.f.ppf(0.95, k, n - k)
-    np.testing.assert_allclose(UNEQ().fit(wine.X, wine.y).distances(wine.new)[:, 1] ** 2, squares / limit)
+    np.testing.assert_allclose(UNEQ(None).fit(wine.X, wine.y).distances(wine.new)[:, 1] ** 2, squares / limit)
 
 
 @pytest.mark.parametrize("kind", [SIMCA, DDSIMCA, UNEQ])

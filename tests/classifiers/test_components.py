@@ -91,6 +91,19 @@ def test_one_class_stops_before_components_cost_sensitivity():
     assert many < 0.2 < 0.8 < chosen
 
 
+@pytest.mark.parametrize("kind", [c.SIMCA, c.DDSIMCA, c.CSIMCA, c.RSIMCA])
+def test_chosen_components_keep_new_members_inside_and_the_forced_choice_as_it_is(kind):
+    rng = np.random.default_rng(0)
+    y, bands = np.arange(1060) % 2, rng.normal(size=(7, 200))
+    amounts = np.column_stack([rng.normal(size=(1060, 6)) * [9, 8, 7, 6, 5, 4], 0.7 * y])
+    X = amounts @ bands + rng.normal(size=(1060, 200))
+    chosen = kind("cv").fit(X[:60], y[:60])
+    stated = kind(chosen.n_components_).fit(X[:60], y[:60])
+    kept = [model.membership(X[60:])[np.arange(1000), y[60:]].mean() for model in (stated, chosen)]
+    assert kept[0] < 0.8 < 0.9 < kept[1]
+    assert (chosen.predict(X) == stated.predict(X)).all()
+
+
 def test_d_caiman_refuses_one_class(wine):
     with pytest.raises(InputError, match="Use M-CAIMAN"):
         c.DCAIMAN().fit(wine.X, np.zeros(len(wine.X), dtype=int))

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.preprocessing import StandardScaler
 
 from srdmeta import InputError
 from srdmeta.classifiers import PREPROCESSING, make
@@ -24,6 +25,13 @@ def test_preprocessing_runs_in_order_and_scales_once():
     assert steps("kNN", preprocess="snv", scale=False) == steps("PLS-DA", preprocess="snv") == ["snv"]
     assert steps("PLS", preprocess="MSC + d1:15, smooth") == ["msc", "deriv1:15", "smooth"]
     assert steps("SVR", preprocess="none", scale=False) == ["common-scale"]
+
+
+def test_autoscale_equals_scikit_learns_with_gaps_and_constants(wine):
+    X = np.column_stack([wine.raw, np.full(len(wine.raw), 0.1)])
+    for rows in (X, np.where(np.eye(*X.shape), np.nan, X)):
+        ours, theirs = PREPROCESSING["autoscale"]().fit(rows), StandardScaler().fit(rows)
+        np.testing.assert_allclose(ours.transform(rows + 1), theirs.transform(rows + 1), atol=1e-12)
 
 
 def test_asls_removes_a_baseline_and_keeps_the_peak():

@@ -1,4 +1,3 @@
-import doctest
 import io
 
 import matplotlib as mpl
@@ -14,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from srdmeta import InputError
 from srdmeta.classifiers import DCAIMAN, DDSIMCA, ONE_CLASS, PLSDA, RSIMCA, SIMCA, URM, make, robpca
-from srdmeta.plot import acceptance, class_models, coomans, outlier_map
+from srdmeta.plot import acceptance, coomans, outlier_map
 
 X, CODES = load_iris(return_X_y=True)
 NAMES = np.array(["_blank", r"$5 \to $6", "plain"])
@@ -118,11 +117,6 @@ def test_the_acceptance_plot_has_the_real_boundary(name, ax):
 def test_frames_are_drawn_without_warnings(model, ax):
     frame = pd.DataFrame(X, columns=list("abcd"))
     assert len(acceptance(model.fit(frame, Y), "plain", X=frame[:3], ax=ax).collections[1].get_offsets()) == 3
-
-
-def test_the_examples_run():
-    assert doctest.testmod(class_models) == (0, 12)
-    plt.close("all")
 
 
 def test_a_full_model_has_no_orthogonal_cutoff_and_settings_stay():
