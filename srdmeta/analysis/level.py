@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import erfc
 
 from ..errors import InputError, check_choice
-from ..kernels.paired import Paired, summarise
+from ..kernels.paired import EXACT_UP_TO, Paired, summarise
 from ..kernels.pairs import pair_indices
 from ..tables import ReadOptions
 from ..text import listing, option
@@ -97,13 +97,15 @@ class Level(Result):
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        order, separated = self._standing.order, square(len(self._methods), self._decisions["separated"])
+        order, m = self._standing.order, len(self._methods)
+        separated = square(m, self._decide(*pair_indices(m), self._tests, all_pairs=True)["separated"])
         return self.places.assign(group=letter_groups(separated[np.ix_(order, order)]))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
         a, b = pair_indices(len(self._methods))
-        return by_pair(self._methods, **self._columns(a, b, self._counts, self._decisions))
+        counts = summarise(self._test.differences(a, b)) if self._exact_below < 1 else self._counts
+        return by_pair(self._methods, **self._columns(a, b, counts, all_pairs=True))
 
     @cached_property
     def control(self) -> pd.DataFrame | None:
@@ -118,10 +120,7 @@ class Level(Result):
         own, order = position(self._methods, method, "control"), self._standing.order
         b = order[order != own]
         a = np.full(len(b), own)
-        counts = summarise(self._test.differences(a, b))
-        columns = self._columns(
-            a, b, counts, self._decide(a, b, self._test.test(a, b, counts), all_pairs=False)
-        )
+        columns = self._columns(a, b, summarise(self._test.differences(a, b)), all_pairs=False)
         if (margin := self.settings["margin"]) is not None:
             chances = self._test.posterior(a, b, margin, self._seed)
             columns |= dict(zip(("p_better", "p_equivalent", "p_worse"), chances, strict=True))
@@ -165,15 +164,20 @@ class Level(Result):
 
     @cached_property
     def _counts(self) -> Paired:
-        return summarise(self._test.differences(*pair_indices(len(self._methods))))
+        return summarise(self._test.differences(*pair_indices(len(self._methods))), self._exact_below)
+
+    @property
+    def _exact_below(self) -> float:
+        """Places and groups need no exact p-value above alpha, and those take long for many short columns."""
+        return (
+            self.settings["alpha"]
+            if self.settings["rows"] <= EXACT_UP_TO and len(self._methods) > 30
+            else 1.0
+        )
 
     @cached_property
     def _tests(self) -> Columns:
         return self._test.test(*pair_indices(len(self._methods)), self._counts)
-
-    @cached_property
-    def _decisions(self) -> Columns:
-        return self._decide(*pair_indices(len(self._methods)), self._tests, all_pairs=True)
 
     @cached_property
     def _elo(self) -> tuple[np.ndarray, np.ndarray]:
@@ -207,7 +211,8 @@ class Level(Result):
             adjusted = shaffer(pvalues, m) if adjustment == "shaffer" and all_pairs else holm(pvalues)
         return tests | {"pvalue_adjusted": adjusted, "separated": adjusted <= self.settings["alpha"]}
 
-    def _columns(self, a: np.ndarray, b: np.ndarray, counts: Paired, decisions: Columns) -> Columns:
+    def _columns(self, a: np.ndarray, b: np.ndarray, counts: Paired, all_pairs: bool) -> Columns:
+        decisions = self._decide(a, b, self._test.test(a, b, counts), all_pairs)
         rows, wins, losses = (
             each.astype(np.int64) for each in (counts.present, counts.positive, counts.negative)
         )

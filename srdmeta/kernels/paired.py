@@ -79,10 +79,11 @@ def paired_statistics(values: np.ndarray, divisors: np.ndarray | None = None) ->
     return summarise(PairedScores(values, *pair_indices(len(values)), divisors))
 
 
-def summarise(differences: PairedScores) -> Paired:
+def summarise(differences: PairedScores, exact_below: float = 1.0) -> Paired:
     """Among fractions, zero differences are dropped, as Wilcoxon did and as SRD programs do.
 
     Among scores they keep their ranks, and every one of them counts half to each side.
+    P-values that are clearly above `exact_below` may come from the normal curve, which is far quicker.
     """
     pairs, k = len(differences.a), differences.values.shape[1]
     result = np.empty((pairs, len(Paired._fields)))
@@ -92,8 +93,11 @@ def summarise(differences: PairedScores) -> Paired:
             k * (k + 1) // 4 + 1 if k <= EXACT_UP_TO else 0
         )  # p-values found so far, by rank sum
         for some, (signed, magnitudes, sizes) in differences.blocks(start, stop):
+            # Rounding off the last 9 bits, which are noise, leaves `doubled_ranks` its quick route.
+            bits = magnitudes.view(np.int64)
+            np.bitwise_and(np.add(bits, 256, out=bits), ~511, out=bits)
             ranks = doubled_ranks(magnitudes, sizes)
-            _summarise(signed, ranks, differences.divisors is not None, untied, result[some])
+            _summarise(signed, ranks, differences.divisors is not None, exact_below, untied, result[some])
 
     run_in_threads(compare, pairs, pairs * (k * 15e-9 + 3e-6 * (k <= EXACT_UP_TO)), "Wilcoxon tests")
     return Paired(*result.T)
@@ -134,8 +138,9 @@ def _lower_tail(weights: np.ndarray, observed: int, ways: np.ndarray) -> float:
     `old[total]` counts the subsets so far with at most that sum. Above the sum of the weights so far that is all
     of them, and totals that the remaining weights cannot lift to `observed` are of no further use.
     """
-    old, new = ways[0], ways[1]
-    old[0] = subsets = 1.0
+    half = np.uint64(ways.size // 2)
+    old, new = np.uint64(0), half  # offsets into `ways`: slices would cost more than the sums
+    ways[0] = subsets = 1.0
     top, remaining = 0, weights.sum()
     for weight in weights:
         if weight > observed:
@@ -143,24 +148,29 @@ def _lower_tail(weights: np.ndarray, observed: int, ways: np.ndarray) -> float:
         remaining -= weight
         low, reach = max(0, observed - remaining), min(observed, top + weight)
         for total in range(top + 1, reach + 1):
-            old[np.uint64(total)] = subsets
+            ways[old + np.uint64(total)] = subsets
         for total in range(low, weight):
-            new[np.uint64(total)] = old[np.uint64(total)]
+            ways[new + np.uint64(total)] = ways[old + np.uint64(total)]
         low = max(low, weight)
-        target, without, including = new[low:], old[low:], old[low - weight :]
-        for at in range(reach + 1 - low):
-            target[at] = without[at] + including[at]
+        target, without, including = new + np.uint64(low), old + np.uint64(low), old + np.uint64(low - weight)
+        for at in range(np.uint64(reach + 1 - low)):
+            ways[target + at] = ways[without + at] + ways[including + at]
         old, new, top, subsets = new, old, reach, 2 * subsets
-    return math.ldexp(old[top], -weights.size)
+    return math.ldexp(ways[old + np.uint64(top)], -weights.size)
 
 
 @kernel
 def _summarise(
-    differences: np.ndarray, ranks: np.ndarray, drop_zeros: bool, untied: np.ndarray, result: np.ndarray
+    differences: np.ndarray,
+    ranks: np.ndarray,
+    drop_zeros: bool,
+    exact_below: float,
+    untied: np.ndarray,
+    result: np.ndarray,
 ) -> None:
     k = differences.shape[1]
     weights, counts = np.empty(EXACT_UP_TO, np.int64), np.zeros(2 * k + 1, np.int64)
-    ways = np.empty((2, min(k, EXACT_UP_TO) * (k + 1) + 1))
+    ways = np.empty(2 * (min(k, EXACT_UP_TO) * (k + 1) + 1))
     for pair in range(differences.shape[0]):
         d, rank = differences[pair], ranks[pair]
         positive = negative = present = plus = minus = squares = 0
@@ -179,10 +189,11 @@ def _summarise(
         plus, minus = plus - offset * positive, minus - offset * negative
         smaller = min(plus, minus)
         no_ties = untied.size > 0 and used == k and 3 * squares == 2 * k * (k + 1) * (2 * k + 1)
-        if used > EXACT_UP_TO:
-            pvalue = math.erfc((abs(plus - minus) - 2) / math.sqrt(2.0 * squares))
-        elif no_ties and untied[smaller // 2] > 0:
+        normal = min(1.0, math.erfc((abs(plus - minus) - 2) / math.sqrt(2.0 * squares)))
+        if no_ties and untied[smaller // 2] > 0:
             pvalue = untied[smaller // 2]
+        elif used > EXACT_UP_TO or (not no_ties and used >= 20 and normal > 2 * exact_below + 0.02):
+            pvalue = normal
         else:
             odd = filled = 0
             for i in range(k):

@@ -12,6 +12,11 @@ from .jit import helper, kernel
 from .paired import EXACT_UP_TO, PairedScores
 from .threads import run_in_threads
 
+# Two positions that close in on each other, and the number of sums of two that are at most a limit.
+Walk = tuple[int, int, int]
+# The next guess, NaN once done; two sums that bracket the answer; the step between sums; the last guess and its count.
+Search = tuple[float, float, float, float, float, int]
+
 
 def hodges_lehmann(differences: PairedScores, alpha: float) -> np.ndarray:
     """The estimate and both ends of its interval, 3 x pairs. The ends are NaN where rows are too few."""
@@ -42,59 +47,64 @@ def _outside(most: int, alpha: float) -> np.ndarray:
 
 
 @helper
-def _count(d: np.ndarray, limit: float) -> tuple[int, float, float]:
-    """How many sums of two are at most the limit, the largest of those, and the smallest of the rest."""
-    i, j, count, below, above = 0, d.size - 1, 0, -np.inf, np.inf
-    for _ in range(d.size):
-        total = d[np.uint64(i)] + d[np.uint64(j)]
-        within = int(total <= limit)
-        below = max(below, total if within else -np.inf)
-        above = min(above, np.inf if within else total)
-        count += (j - i + 1) * within
-        i, j = i + within, j - 1 + within
-    return count, below, above
+def _step(d: np.ndarray, limit: float, walk: Walk, edge: np.ndarray) -> Walk:
+    """Without a branch. In the end `edge` holds the last sums within the limit, and from i on the first beyond."""
+    i, j, count = walk
+    edge[np.uint64(i)] = edge[np.uint64(j)] = total = d[np.uint64(i)] + d[np.uint64(j)]
+    within = int(total <= limit)
+    return i + within, j - 1 + within, count + (j - i + 1) * within
 
 
 @helper
-def _select(d: np.ndarray, rank: int, guess: float, slope: float) -> tuple[float, float]:
-    """The sum of two with this rank from the bottom, and the next one.
-
-    Secant steps, within bounds that are sums themselves. `slope` is a guess of the step from one sum to the next.
-    """
-    low, high, after = 2 * d[0], 2 * d[-1], 2 * d[-1]
-    last_guess, last_count = guess, -1
-    for step in range(1000):
-        if not low <= guess < high or step % 8 == 7:
-            guess = low / 2 + high / 2
-        count, below, above = _count(d, guess if guess < high else low)
-        if count >= rank:
-            high, after = below, below if count > rank else min(above, 2 * d[-1])
-        else:
-            low = above
-        if count == rank or low >= high:
-            break
-        if last_count >= 0 and abs(count - last_count) > 8:
-            slope = (guess - last_guess) / (count - last_count)
-        last_guess, last_count = guess, count
-        guess = below - slope * (count - rank - 0.5) if count > rank else above + slope * (rank - count - 0.5)
-        guess = min(guess, np.nextafter(high, low))
-    return high, after
+def _narrow(search: Search, walk: Walk, edge: np.ndarray, rank: int, both: bool, halve: bool) -> Search:
+    """A secant step towards the sum with this rank from the bottom, and with `both` the next one too."""
+    guess, low, high, slope, last_guess, last_count = search
+    if guess != guess:
+        return search
+    (split, _, count), below, above = walk, -np.inf, np.inf
+    for i in range(split):
+        below = max(below, edge[i])
+    for total in edge[split:]:
+        above = min(above, total)
+    if count == rank or (count == rank - 1 and not both):
+        return np.nan, below if count == rank else above, above, slope, guess, count
+    low, high = (low, below) if count > rank else (above, high)
+    if low >= high:
+        return np.nan, high, high, slope, guess, count
+    if last_count >= 0 and abs(count - last_count) > 8:
+        slope = (guess - last_guess) / (count - last_count)
+    step = below - slope * (count - rank - 0.5) if count > rank else above + slope * (rank - count - 0.5)
+    step = low / 2 + high / 2 if halve or not low <= step < high else step
+    return step if step < high else low, low, high, slope, guess, count
 
 
 @kernel
 def _estimate(ordered: np.ndarray, outside: np.ndarray, result: np.ndarray) -> None:
+    edges = np.empty((3, ordered.shape[1]))
     for pair in range(ordered.shape[0]):
         n = 0
         for difference in ordered[pair]:
             n += difference == difference
         if n == 0:
             continue
-        d, sums = ordered[pair, :n], n * (n + 1) // 2
-        slope = 2.6 * (d[3 * n // 4] - d[n // 4]) / sums  # as for normal differences
-        middle, after = _select(d, (sums + 1) // 2, d[n // 3] + d[2 * n // 3], slope)
-        result[pair, 0] = middle / 2 if sums % 2 else middle / 4 + after / 4
-        rank = outside[n]
-        if rank > 0:
-            reach = slope * (sums // 2 - rank)
-            result[pair, 1] = _select(d, rank, middle - reach, slope)[0] / 2
-            result[pair, 2] = _select(d, sums + 1 - rank, middle + reach, slope)[0] / 2
+        d, sums, rank = ordered[pair, :n], n * (n + 1) // 2, max(outside[n], 1)
+        # First guesses, as for normal differences.
+        centre, slope = d[n // 3] + d[2 * n // 3], 2.6 * (d[3 * n // 4] - d[n // 4]) / sums
+        reach, low, high = slope * (sums // 2 - rank), 2 * d[0], 2 * d[-1]
+        middle = (centre, low, high, slope, 0.0, -1)
+        lower = (max(centre - reach, low), low, high, slope, 0.0, -1)
+        upper = (min(centre + reach, high), low, high, slope, 0.0, -1)
+        x, y, z = edges[0, :n], edges[1, :n], edges[2, :n]
+        for turn in range(10_000):
+            a = b = c = (0, n - 1, 0)
+            for _ in range(n):  # side by side, the three walks do not wait for each other
+                a, b, c = _step(d, middle[0], a, x), _step(d, lower[0], b, y), _step(d, upper[0], c, z)
+            halve = turn % 8 == 7
+            middle = _narrow(middle, a, x, (sums + 1) // 2, sums % 2 == 0, halve)
+            lower = _narrow(lower, b, y, rank, False, halve)
+            upper = _narrow(upper, c, z, sums + 1 - rank, False, halve)
+            if np.isnan(middle[0]) and np.isnan(lower[0]) and np.isnan(upper[0]):
+                break
+        result[pair, 0] = middle[1] / 2 if sums % 2 else middle[1] / 4 + middle[2] / 4
+        if outside[n]:
+            result[pair, 1], result[pair, 2] = lower[1] / 2, upper[1] / 2
