@@ -70,36 +70,33 @@ class Frame:
         ax = self.ax
         if self._new:
             _move(ax, Bbox.from_bounds(0, 0, self.width, self.height))
-        box = _in_points(ax, ax.bbox)
-        outer = _in_points(ax, ax.get_tightbbox(for_layout_only=True))
-        (left, bottom), (right, top) = box.min - outer.min, outer.max - box.max
-        if self._new:
-            total = self.width + left + right + 2 * EDGE
-            if not self._exact:
-                total = next((each for each in (COLUMN, 1.5 * COLUMN) if each >= total), PAGE)
-            total = min(total, PAGE)
+        box = _in_points(ax, ax.bbox).get_points()
+        outer = _in_points(ax, ax.get_tightbbox(for_layout_only=True) or ax.bbox).get_points()
+        (left, bottom), (right, top) = np.abs(outer - box)
+        if not self._new:
+            total = _slot(ax).width
         else:
-            slot = _slot(ax)
-            total = slot.width
+            needed = min(self.width + left + right + 2 * EDGE, PAGE)
+            total = needed if self._exact else next(w for w in (COLUMN, 1.5 * COLUMN, PAGE) if w >= needed)
         self.width = max(total - left - right - 2 * EDGE, total / 4)
         top += self._add_key(key or {}, [*notes, *self.notes], left, right, top)
         if self._new:
             ax.figure.figure.set_size_inches(total / 72, (bottom + self.height + top + 2 * EDGE) / 72)
-        elif (
-            ax.figure.figure.get_layout_engine() is None
-        ):  # nothing else will keep the labels off other panels
-            inner = slot.get_points() + np.array([[left + EDGE, bottom + EDGE], [-right - EDGE, -top - EDGE]])
-            low = np.clip(inner[0], box.min, box.min + 0.7 * box.size)
-            high = np.clip(inner[1], low + box.size / 4, box.max)
-            self.width, self.height = high - low
-            _move(ax, Bbox([low, high]))
+        elif ax.figure.figure.get_layout_engine() is None:
+            # Nothing else will keep the labels off the user's other panels, so the axes draw in.
+            inner = _slot(ax).get_points() + np.array(
+                [[left + EDGE, bottom + EDGE], [-right - EDGE, -top - EDGE]]
+            )
+            start, end = box
+            low = np.clip(inner[0], start, start + 0.7 * (end - start))
+            _move(ax, Bbox([low, np.clip(inner[1], low + (end - start) / 4, end)]))
         return ax
 
     def _add_key(
         self, key: Mapping[str, Artist], notes: list[str], left: float, right: float, top: float
     ) -> float:
         """Set the key above the other labels, no wider than they and the plot area. Return its height."""
-        note = " ".join(filter(None, notes))
+        note = " ".join(filter(None, dict.fromkeys(notes)))
         if not key and not note:
             return 0.0
         ax, span = self.ax, left + self.width + right

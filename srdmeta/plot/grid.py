@@ -16,9 +16,8 @@ from .frame import Frame, beyond
 from .names import as_labels, name_columns, name_rows
 from .style import GREY, INK, LEADING, PAGE, RULE, SMALL, STEPS, TALLEST, TEXT, TITLE, widest
 
-MOST_SHAPES = (
-    40  # methods. Beyond that a shape for each cell makes files large and slow, so they are an image
-)
+# Beyond so many methods a shape for each cell makes files large and slow, so the cells are an image.
+MOST_SHAPES = 40
 _LINE = SMALL * LEADING
 
 

@@ -94,7 +94,11 @@ def name_points(
     # The farther the names move, the wider their lines fan out.
     fan = float(np.clip(0.3 * frame.height * np.abs(heights - points[:, 1]).max(), 10, 45))
     margin = beyond(ax, "right" if right else "left")
-    style = as_typed(labels) | {"fontsize": size, "color": INK, "ha": "left" if right else "right"}
+    style: dict[str, Any] = as_typed(labels) | {
+        "fontsize": size,
+        "color": INK,
+        "ha": "left" if right else "right",
+    }
     starts = np.flatnonzero(np.abs(np.diff(points[:, 1])) * frame.height > _APART) + 1
     if details and len(starts) + 1 < len(kept):
         labels = [f"{label} ({detail})" for label, detail in zip(labels, details, strict=True)]
@@ -129,7 +133,7 @@ def _fit(frame: Frame, count: int, room: float, marked: Collection[int]) -> tupl
     if count * TEXT * LEADING <= room:
         return TEXT, np.arange(count)
     step = ceil(count * SMALL * LEADING / max(room, SMALL))
-    if step > 1 and not any(note.endswith("are named.") for note in frame.notes):
+    if step > 1:
         frame.notes.append("Only some methods are named.")
     kept: list[int] = []
     for i in [*marked, *range(0, count, step)]:

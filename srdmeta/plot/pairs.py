@@ -35,7 +35,7 @@ from .style import BLUE, GREEN, GREY, INK, RULE, STEPS, TEXT, UNCLIPPED, VERMILI
 
 _WORSE_TO_BETTER = ("#B35806", "#F1A340", "#FEE0B6", "#FFFFFF", "#D1E5F0", "#67A9CF", "#2166AC")
 _UNDECIDED, _EQUIVALENT, _WITHIN_MARGIN = "#C4C4C4", "#74C4A5", "#CDEBDD"
-_MINUS, _ABOUT = "\N{MINUS SIGN}", "\N{ALMOST EQUAL TO}"
+_MINUS, _ABOUT, _SPACE = "\N{MINUS SIGN}", "\N{ALMOST EQUAL TO}", "\N{NO-BREAK SPACE}"
 _MOST_MARKERS = 2000  # rows. More are drawn as an image, which keeps files small
 
 
@@ -66,56 +66,50 @@ def wins(
     """
     level = part_of(result, "wins", Level, "level")
     methods, marked, note = shown_in_wins(level, top=top, highlight=highlight)
-    pairs, tested, unit = wins_among(level, methods), level.settings["tested"], unit_of(level)
-    pairs.difference[:] *= unit.factor
-    sizes = np.abs(pairs.difference[np.isfinite(pairs.difference)])
-    # A few poor methods would otherwise leave all other cells white.
-    reach = (np.quantile(sizes, 0.9) or sizes.max() or 1) if len(sizes) else 1
-    texts = _cell_texts(pairs, reach) if len(methods) <= MOST_SHAPES else np.array([[""]])
-    grid = Grid(
-        ax, methods, max(12, 140 / len(methods), widest("\n".join(texts.flat).split("\n"), TEXT) + 4), marked
-    )
-    written = len(methods) <= MOST_SHAPES and grid.type_size(texts) > 0
-    palette = LinearSegmentedColormap.from_list("wins", _WORSE_TO_BETTER[:: -1 if lower_wins(level) else 1])
-    cells, key, notes = pairs.difference.clip(-reach, reach), {}, [note, "Blue: the row's method is better."]
+    pairs, settings, unit = wins_among(level, methods), level.settings, unit_of(level)
+    values, m = unit.factor * pairs.difference, len(methods)
+    reach = _colour_reach(values)
+    texts = _cell_texts(values, pairs, reach) if m <= MOST_SHAPES else np.array([[""]])
+    cell = max(12, 140 / m, widest("\n".join(texts.flat).split("\n"), TEXT) + 4)
+    grid = Grid(ax, methods, cell, marked)
+    written = m <= MOST_SHAPES and grid.type_size(texts) > 0
+    cells, key, notes = values.clip(-reach, reach), {}, [note, "Blue: the row's method is better."]
+    within = f"equivalent within {unit.text(settings['margin'])}" if pairs.equivalent.any() else ""
     if written:
         notes.append("Under each difference: its wins/ties/losses.")
-        if tested:
+        if settings["tested"]:
             notes.append(
-                "*\N{NO-BREAK SPACE}separated, among all pairs."
-                if pairs.separated.any()
-                else "No pair is separated."
+                f"*{_SPACE}separated among all pairs." if pairs.separated.any() else "None is separated."
             )
-        if pairs.equivalent.any():
-            notes.append(
-                f"{_ABOUT}\N{NO-BREAK SPACE}equivalent within {unit.text(level.settings['margin'])}."
-            )
-    elif tested:  # the decisions take the palette's colours for values beyond its ends
-        cells[~pairs.separated & ~np.isnan(cells)] = -2 * reach
-        cells[pairs.equivalent] = 2 * reach
-        key["not separated"] = _UNDECIDED
-        if pairs.equivalent.any():
-            key[f"equivalent within {unit.text(level.settings['margin'])}"] = _EQUIVALENT
-    grid.paint(
-        cells,
-        palette.with_extremes(under=_UNDECIDED, over=_EQUIVALENT, bad="white"),
-        -1.001 * reach,
-        1.001 * reach,
-    )
+        if within:
+            notes.append(f"{_ABOUT}{_SPACE}{within}.")
+    elif settings["tested"]:  # the decisions take the palette's colours for values beyond its ends
+        cells[~pairs.separated & ~np.isnan(cells)], key["not separated"] = -2 * reach, _UNDECIDED
+        if within:
+            cells[pairs.equivalent], key[within] = 2 * reach, _EQUIVALENT
+    palette = LinearSegmentedColormap.from_list("wins", _WORSE_TO_BETTER[:: -1 if lower_wins(level) else 1])
+    with_decisions = palette.with_extremes(under=_UNDECIDED, over=_EQUIVALENT, bad="white")
+    grid.paint(cells, with_decisions, -1.001 * reach, 1.001 * reach)  # rounding must not pass the ends
     scale = ScalarMappable(Normalize(-reach, reach), palette)
     grid.colour_bar(f"Mean {unit.name}, row {_MINUS} column", scale, extend="both")
     if written:
         grid.write(texts)
-    return grid.finish(swatches(key), [*notes, "" if tested else UNTESTED])
+    return grid.finish(swatches(key), [*notes, "" if settings["tested"] else UNTESTED])
 
 
-def _cell_texts(pairs: Wins, reach: float) -> np.ndarray:
+def _colour_reach(values: np.ndarray) -> float:
+    """Where the colours end: short of the largest differences, or a few poor methods leave the rest white."""
+    sizes = np.abs(values[np.isfinite(values)])
+    return float(np.quantile(sizes, 0.9) or sizes.max()) if sizes.any() else 1.0
+
+
+def _cell_texts(values: np.ndarray, pairs: Wins, reach: float) -> np.ndarray:
     places = 2 - int(np.floor(np.log10(reach)))  # three figures for a large difference
     form = f"+.{max(places, 0)}f" if -3 < places < 7 else "+.1e"
-    texts = np.full(pairs.wins.shape, "", object)
-    for i, j in np.argwhere(~np.isnan(pairs.difference)):
+    texts = np.full(values.shape, "", object)
+    for i, j in np.argwhere(~np.isnan(values)):
         signs = ("*" if pairs.separated[i, j] else "") + (_ABOUT if pairs.equivalent[i, j] else "")
-        number = format(pairs.difference[i, j], form).replace("-", _MINUS)
+        number = format(values[i, j], form).replace("-", _MINUS)
         texts[i, j] = f"{number}{signs}\n{pairs.wins[i, j]}/{pairs.ties[i, j]}/{pairs.wins[j, i]}"
     return texts
 
@@ -167,7 +161,9 @@ def differences(
         words = (
             ("ruled out as best", "may be best") if level.control is None else ("separated", "not separated")
         )
-        key = {word: mark for word, mark in zip(words, markers, strict=True) if len(mark.get_xdata())} | key
+        key = {
+            word: mark for word, mark in zip(words, markers, strict=True) if np.size(mark.get_xdata())
+        } | key
     if margin is not None and (alike := table["equivalent"].to_numpy()).any():
         style: dict[str, Any] = {
             "color": GREEN,

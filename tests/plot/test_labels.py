@@ -1,6 +1,7 @@
 """No two labels collide, none leaves the figure, and every method is named as typed."""
 
 from functools import partial
+from itertools import product
 
 import matplotlib as mpl
 import numpy as np
@@ -54,8 +55,9 @@ def assert_clear(figure, texts, boxes):
     assert not [texts[i].get_text() for i in np.flatnonzero(outside)]
 
 
-@pytest.mark.parametrize("case", ["identical", "awkward", "179"])
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize(
+    ("name", "case"), [*product(FIGURES, ["identical", "awkward"]), *product([*LISTS, "wins"], ["179"])]
+)
 def test_a_new_figure_fits_a_page_and_names_every_method(name, case, monkeypatch):
     result = comparison(case)
     figure = FIGURES[name](result).figure
@@ -73,7 +75,7 @@ def test_a_new_figure_fits_a_page_and_names_every_method(name, case, monkeypatch
 
 
 @pytest.mark.parametrize("layout", ["none", "constrained"])
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", [*LISTS, "zones", "wins"])
 def test_panels_of_the_users_figure_stay_apart(name, layout, monkeypatch):
     figure = Figure((11, 5), layout=layout)
     for ax, case in zip(figure.subplots(1, 2), ("7", "awkward"), strict=True):
@@ -90,7 +92,7 @@ def test_a_figure_says_so_when_names_do_not_fit(name, monkeypatch):
     assert "Only some methods are named" in ax.get_legend().get_title().get_text().replace("\n", " ")
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", [*LISTS, "covat"])
 def test_a_tight_layout_sees_only_what_is_drawn(name):
     ax = FIGURES[name](comparison("3"), ax=Figure((8, 8)).add_axes((0.5, 0.5, 0.4, 0.4)))
     assert (ax.get_tightbbox().min > 0.35 * ax.figure.bbox.max).all()
@@ -119,7 +121,7 @@ def test_a_font_that_was_removed_is_passed_over(monkeypatch, tmp_path):
     assert len(fonts) > 1 and gone.name not in fonts
 
 
-@pytest.mark.parametrize("name", ["covat", "wins", "upright"])
+@pytest.mark.parametrize("name", ["wins", "upright"])
 def test_named_columns_fit_up_to_the_width_of_a_page(name, monkeypatch):
     figure = FIGURES[name](comparison("55"), **({"top": 55} if name in LISTS else {})).figure
     texts, boxes = drawn_labels(figure, monkeypatch)

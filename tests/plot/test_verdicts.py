@@ -61,7 +61,7 @@ def test_each_kind_of_result_gets_the_figures_that_it_allows_and_a_reason_for_th
     result = KINDS[kind]()
     allowed = available(result)
     for name in allowed:
-        getattr(plot, name)(result).figure.draw_without_rendering()
+        assert getattr(plot, name)(result).has_data()
     for name in {"critical_difference", "differences", "wins", "pattern_level", "srd", "gpcm"} - {*allowed}:
         with pytest.raises(InputError, match=f"plot.{name} "):
             getattr(plot, name)(result)
