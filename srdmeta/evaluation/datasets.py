@@ -16,7 +16,7 @@ from ..classifiers.folds import linked_units
 from ..errors import InputError
 from ..text import count, listing, option
 from .columns import Roles, ask_about, giveaways, place, refuse_stray_words
-from .replicates import find_units, spelling_of
+from .replicates import find_units, join, spelling_of
 
 BUNDLED = ("iris", "wine", "breast_cancer", "digits")
 
@@ -197,8 +197,9 @@ def _checked(
     if roles.kernel and X.shape[0] != X.shape[1]:
         raise InputError(f"A precomputed kernel is rows x rows, but {name} is {X.shape[0]} x {X.shape[1]}.")
     numbers = _as_numbers(X)
+    copies = linked_units(numbers)
     if not roles.kernel:
-        first = np.unique(linked_units(numbers, groups), return_index=True)[1]
+        first = np.unique(copies if groups is None else join(copies, groups), return_index=True)[1]
         first = first if len(first) >= 10 else np.arange(len(X))
         found = giveaways(numbers[first], truth[first], continuous)
         columns = frame.columns.tolist()
@@ -208,7 +209,7 @@ def _checked(
     coded = classes.tolist() == list(range(len(class_names)))
     labels = [] if continuous else [str(label) for label in (class_names if coded else classes.tolist())]
     target_class = _check_target(name, labels, truth, roles)
-    units = find_units(name, numbers, truth, groups, names, roles.replicates, notes)
+    units = find_units(name, numbers, truth, copies, groups, names, roles.replicates, notes)
     sizes = np.bincount(np.unique(np.column_stack([codes, units]), axis=0)[:, 0])
     if target_class is None and (lone := [repr(label) for at, label in enumerate(labels) if sizes[at] == 1]):
         notes.append(f"A class with one row or group is never both learnt and tested: {listing(lone)}.")

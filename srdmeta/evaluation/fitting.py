@@ -14,7 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from sklearn import clone, config_context
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from sklearn.svm import SVC
 from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
 
@@ -68,51 +70,55 @@ class Fitter:
     def run(self, split: Split) -> Outcome:
         start = time.perf_counter()
         _, steps, train = self.fit(split)
-        X, predicted = self._predict(steps, split.test, train)
-        seconds = time.perf_counter() - start
-        arrays = [predicted, *self._by_class(steps[-1], X, len(predicted))]
+        *arrays, end = self._apply(steps, split.test, train)
         if self.job.train:
-            X, predicted = self._predict(steps, train, train)
-            more = [predicted, *self._by_class(steps[-1], X, len(predicted))]
-            arrays = [np.concatenate(pair) for pair in zip(arrays, more, strict=True)]
-        return Outcome(arrays[0], arrays[1], arrays[2], seconds)
+            arrays = list(map(np.concatenate, zip(arrays, self._apply(steps, train, train), strict=False)))
+        return Outcome(arrays[0], arrays[1], arrays[2], end - start)
 
     def _features(self, rows: np.ndarray, train: np.ndarray) -> Any:
         return self.X[np.ix_(rows, train)] if self.kernel else self.X.take(rows, axis=0)
 
-    def _predict(self, steps: list[Any], rows: np.ndarray, train: np.ndarray) -> tuple[Any, np.ndarray]:
-        """The rows as the last step sees them, and its predictions."""
-        X, model, task = self._features(rows, train), steps[-1], self.data.task
+    def _apply(self, steps: list[Any], rows: np.ndarray, train: np.ndarray) -> tuple[Any, ...]:
+        """The arrays of an outcome, and the time at which the predictions were there."""
+        X, model, data = self._features(rows, train), steps[-1], self.data
         for step in steps[:-1]:
             X = step.transform(X)
-        if task == "one-class":  # scikit-learn's outlier detectors predict 1 for a row that they accept
-            inside = model.membership(X)[:, 0] if hasattr(model, "membership") else model.predict(X) == 1
-            return X, np.where(inside, self.data.target_class or 0, -1).astype(np.int32)[:, None]
-        predicted = model.predict_each(X).T if self.job.components else np.reshape(model.predict(X), (-1, 1))
-        if len(predicted) != len(rows):
-            raise ValueError(f"It returned {len(predicted)} predictions for {len(rows)} rows.")
-        if task == "calibration" and not np.isfinite(predicted).all():
-            raise ValueError("It predicted a value that is not a finite number.")
-        return X, predicted.astype(float) if task == "calibration" else self._places(predicted)
-
-    def _by_class(self, model: Any, X: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
-        """Scores and membership, widened to all classes: a rare one may be absent from training."""
-        data = self.data
         scores = accepted = None
-        if data.task == "one-class" and not hasattr(model, "membership"):
+        if (
+            data.target_class is not None
+        ):  # scikit-learn's outlier detectors predict 1 for a row that they accept
+            inside = model.membership(X)[:, 0] if hasattr(model, "membership") else model.predict(X) == 1
+            predicted = np.where(inside, data.target_class, -1).astype(np.int32)
+        elif self.job.components:
+            predicted = self._coded(model.predict_each(X).T)
+        elif type(model) in (LinearDiscriminantAnalysis, SVC):
+            scores = class_scores(model, X)
+            predicted = self._coded(_predict_from(scores, model, X))
+        else:
+            predicted = self._coded(model.predict(X))
+        end = time.perf_counter()
+        if predicted.size != len(rows) * (self.job.components or 1):
+            raise ValueError(f"It returned {predicted.size} predictions for {len(rows)} rows.")
+        if hasattr(model, "membership") and hasattr(model, "classes_"):
+            accepted = model.membership(X)
+            scores = -model.distances(X) if hasattr(model, "distances") else None
+        elif data.target_class is not None:
             scores = model.decision_function(X)[:, None] if hasattr(model, "decision_function") else None
-        elif data.task != "calibration" and not self.job.components and hasattr(model, "classes_"):
-            scores = -model.distances(X) if hasattr(model, "distances") else class_scores(model, X)
-            accepted = model.membership(X) if hasattr(model, "membership") else None
-        wide = []
+        elif scores is None and hasattr(model, "classes_") and not self.job.components:
+            scores = class_scores(model, X)
+        wide = []  # over all classes: a rare one may be absent from training
         for values, absent in ((scores, -np.inf), (accepted, False)):
-            wide.append(np.full((n_rows, 0 if values is None else len(data.labels)), absent))
+            wide.append(np.full((len(rows), 0 if values is None else len(data.labels)), absent))
             if values is not None:
-                own = [data.target_class] if data.task == "one-class" else self._places(model.classes_)
-                wide[-1][:, own] = values
-        return wide[0], wide[1]
+                wide[-1][
+                    :, self._coded(model.classes_) if data.target_class is None else [data.target_class]
+                ] = values
+        return predicted.reshape(len(rows), -1), *wide, end
 
-    def _places(self, labels: Any) -> np.ndarray:
+    def _coded(self, labels: Any) -> np.ndarray:
+        """Predictions in the form of `Dataset.truth`."""
+        if self.data.task == "calibration":
+            return np.asarray_chkfinite(labels, float)
         classes, labels = self.data.classes, np.asarray(labels)
         places = np.minimum(np.searchsorted(classes, labels), len(classes) - 1)
         if (unknown := classes[places] != labels).any():
@@ -120,6 +126,21 @@ class Fitter:
                 f"It predicted {labels[unknown].tolist()[0]!r}, which is not a class of the data."
             )
         return places.astype(np.int32)
+
+
+def _predict_from(scores: np.ndarray | None, model: Any, X: Any) -> np.ndarray:
+    """The class with the top score, if each row has a clear one. A second call would cost a fifth of a small fit."""
+    # An SVM counts votes, and its scores add less than a third of a vote either way.
+    clear = 2 / 3 if isinstance(model, SVC) and len(model.classes_) > 2 else 1e-9
+    platt = isinstance(model, SVC) and hasattr(model, "predict_proba")  # those may contradict the votes
+    if (
+        scores is None
+        or platt
+        or len(model.classes_) < 2
+        or not (np.diff(np.sort(scores))[:, -1] > clear).all()
+    ):
+        return model.predict(X)
+    return model.classes_[scores.argmax(axis=1)]
 
 
 def run_splits(data: Dataset, job: Job, splits: list[Split]) -> tuple[list[Outcome], str | None]:

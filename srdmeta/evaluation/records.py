@@ -1,6 +1,7 @@
 """The predictions of one column of the table on one data set, and its figures by split or by repeat."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -64,13 +65,13 @@ class Record:
 
     def figures(self, names: list[str], by: str) -> dict[str, tuple[np.ndarray, float]]:
         """For each figure of the metrics, its value in each part, and their mean."""
-        found = {}
+        found, lines = {}, cache(self.lines)
         for name in names:
             metric = TASK_METRICS[self.data.task][name]
             if metric.terms is None:
                 terms = self.splits["time"].groupby(self._parts(by)).mean().to_numpy()[:, None]
             else:
-                terms = metric.terms(self.lines(by, metric.train))
+                terms = metric.terms(lines(by, metric.train))
             # Over the parts first: a class that many test sets lack still gets its full weight.
             means = mean(terms, axis=0)
             if metric.labels:

@@ -31,6 +31,7 @@ def find_units(
     name: str,
     X: np.ndarray,
     truth: np.ndarray,
+    copies: np.ndarray,
     groups: np.ndarray | None,
     names: list[pd.Index],
     answer: str | int | None,
@@ -43,14 +44,13 @@ def find_units(
     if isinstance(answer, int):
         if len(X) % answer:
             raise InputError(f"The {len(X):,} rows of {name} do not come in sets of {answer}.")
-        units = _join(units, np.arange(len(X)) // answer)
-    copies = linked_units(X)
-    joined = _join(units, copies)
+        units = join(units, np.arange(len(X)) // answer)
+    joined = join(units, copies)
     if joined.max() < units.max() and not _must_repeat(X):
         lost, units = units.max() - joined.max(), joined
         notes.append(f"Equal rows stay on one side of each split ({count(lost, 'repeat')}).")
     for sets, evidence, by_chance in _suspicions(X, truth, groups, names, copies):
-        if (joined := _join(units, sets)).max() >= units.max() * (1 - by_chance):
+        if (joined := join(units, sets)).max() >= units.max() * (1 - by_chance):
             continue
         if answer != "found":
             raise InputError(
@@ -63,7 +63,7 @@ def find_units(
         notes.append(f"Replicates stay on one side of each split: {evidence}.")
     if units.max() > 0.9 * len(X) and (size := _run_length(X, truth)):
         # Weaker evidence, but keeping neighbours together does no harm where it is wrong.
-        units = _join(units, np.arange(len(X)) // size)
+        units = join(units, np.arange(len(X)) // size)
         notes.append(
             f"Rows come in similar sets of {size}, like replicates, so each set stays on one side of each "
             f"split. {option('replicates', 'none')} splits by row."
@@ -71,7 +71,7 @@ def find_units(
     return units
 
 
-def _join(units: np.ndarray, sets: np.ndarray) -> np.ndarray:
+def join(units: np.ndarray, sets: np.ndarray) -> np.ndarray:
     return linked_units(units[:, None].astype(float), sets)
 
 
@@ -163,7 +163,9 @@ def _gaps(Z: np.ndarray, truth: np.ndarray, rows: np.ndarray) -> tuple[np.ndarra
     sizes = np.einsum("ij,ij->i", Z, Z)
     squares = (sizes[rows, None] + sizes - 2 * Z[rows] @ Z.T).clip(1e-12 * Z.shape[1])
     squares[np.arange(len(rows)), rows] = np.inf
-    nearest = np.argsort(squares, axis=1, kind="stable")[:, : min(_NEIGHBOURS, len(Z) - 1)]
+    # Rounded, and with the row's number as its last digits, so that ties fall alike on every machine.
+    keys = (np.log(squares) * 1e6).round() * len(Z) + np.arange(len(Z))
+    nearest = np.argsort(keys, axis=1)[:, : min(_NEIGHBOURS, len(Z) - 1)]
     distances = np.sqrt(np.take_along_axis(squares, nearest, axis=1))
     steps = np.diff(np.log(distances))
     k = np.arange(1, nearest.shape[1])

@@ -176,7 +176,7 @@ def test_a_replication_from_settings_to_a_stored_table(study, tmp_path):
     pd.testing.assert_frame_equal(reproduce(folder).claims, fresh.claims)
 
     study(LEADS, table=REPLICATION.replace("Iris.", "Other words."))
-    assert reproduce(folder).input.notes == []
+    assert reproduce(folder).input.notes == fresh.input.notes
     study(LEADS, table=REPLICATION.replace("select = 2", "select = 1"))
     with pytest.raises(InputError, match="have changed since"):
         reproduce(folder)
