@@ -130,7 +130,7 @@ def ask_about(name: str, doubts: dict[Any, str]) -> None:
 
 def giveaways(X: np.ndarray, truth: np.ndarray, continuous: bool) -> dict[int, str]:
     """The columns whose values give the target away, and how. X has one row for each independent unit."""
-    if len(X) < 10 or np.ptp(truth) == 0:
+    if len(X) < 10 or X.shape[1] < 2 or np.ptp(truth) == 0:
         return {}
     ordered, steps = np.sort(X.T), np.diff(X.T)
     levels = 1 + np.count_nonzero(np.diff(ordered), axis=1)
@@ -142,7 +142,10 @@ def giveaways(X: np.ndarray, truth: np.ndarray, continuous: bool) -> dict[int, s
     if continuous and len(X) >= 20:
         steps = np.diff(X[np.argsort(truth, kind="stable")].T)[:, np.diff(np.sort(truth)) > 0]
         follows = varied & ((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
-        if follows.sum() <= min(3, X.shape[1] / 3):  # more than a few are the channels of a clean signal
+        close = np.abs((truth - truth.mean()) @ X) > 0.99 * len(X) * truth.std() * X.std(axis=0)
+        if (follows | (close & varied)).sum() <= min(
+            3, X.shape[1] / 3
+        ):  # more are the channels of a clean signal
             found |= dict.fromkeys(np.flatnonzero(follows).tolist(), "is the target on another scale")
     return {at: why for at, why in found.items() if why}
 

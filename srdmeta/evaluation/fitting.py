@@ -22,6 +22,7 @@ from threadpoolctl import ThreadpoolController
 
 from ..classifiers import class_scores
 from ..classifiers.pipeline import steps_of
+from ..classifiers.preprocessing import Autoscale
 from .datasets import Dataset
 from .estimators import Job, parts, picks_columns, takes_kernel
 from .splits import Split
@@ -49,6 +50,9 @@ class Fitter:
         self.template = job.estimator, steps, unseeded  # copied together, the lists point into the copy
         search = isinstance(steps[-1], GridSearchCV | RandomizedSearchCV)
         self.takes_groups = search or has_fit_parameter(steps[-1], "groups")
+        # The data were checked once. Only a step of another kind could bring gaps in.
+        others = [part for part in parts(steps) if hasattr(part, "fit") and not isinstance(part, Autoscale)]
+        self.finite = len(others) == 1 and data.X.dtype != object and bool(np.isfinite(data.X).all())
 
     def fit(self, split: Split) -> tuple[Any, list[Any], np.ndarray]:
         """The fitted estimator, its steps and its training rows."""
@@ -152,7 +156,7 @@ def run_splits(data: Dataset, job: Job, splits: list[Split]) -> tuple[list[Outco
             warned.clear()
             try:
                 # The parameters are the same for every split, so checking them once is enough.
-                with config_context(skip_parameter_validation=bool(outcomes)):
+                with config_context(skip_parameter_validation=bool(outcomes), assume_finite=fitter.finite):
                     with _watch_loading() as loaded:
                         outcome = fitter.run(split)
                     if loaded:

@@ -151,7 +151,9 @@ def _by_value(X: np.ndarray, truth: np.ndarray) -> np.ndarray | None:
         links.append([rows[row], nearest[row, k]])
     starts, ends = np.hstack(links)
     graph = coo_array((np.ones(len(starts)), (starts, ends)), shape=(len(X), len(X)))
-    return connected_components(graph, directed=False)[1]
+    sets = connected_components(graph, directed=False)[1]
+    # Rows on a grid or along a curve link up into a few long chains.
+    return sets if np.bincount(sets).max() <= min(2 * _NEIGHBOURS, len(X) / 4) else None
 
 
 def _gaps(Z: np.ndarray, truth: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -174,7 +176,7 @@ def _gaps(Z: np.ndarray, truth: np.ndarray, rows: np.ndarray) -> tuple[np.ndarra
         alike = np.abs(truth[nearest] - truth[rows, None]) <= 0.2 * truth.std()
     else:  # a tight class is no set of replicates
         alike = truth[nearest] == truth[rows, None]
-        alike[:, :-1] &= 2 * k + 1 < np.bincount(truth)[truth[rows], None]
+        alike[:, :-1] &= 3 * k < np.bincount(truth)[truth[rows], None]
     alike = np.logical_and.accumulate(alike, axis=1)[:, :-1] & (steps > np.log(1.25))
     # On a coarse grid most steps are 0, and the others say nothing.
     return nearest, distances, alike * k * steps / (usual if usual > 1e-4 else np.inf)
