@@ -46,11 +46,9 @@ def forest(
 
     Examples
     --------
-    >>> import pandas as pd
-    >>> from srdmeta import pool
     >>> rng = np.random.default_rng(0)
     >>> studies = {name: pd.DataFrame(rng.random((9, 2)), columns=["LDA", "kNN"]) for name in "ABC"}
-    >>> forest(pool(studies), "LDA", "kNN").get_xlabel()
+    >>> forest(srdmeta.pool(studies), "LDA", "kNN").get_xlabel()
     'Chance that LDA beats kNN'
     """
     _check(result, "forest")
@@ -114,9 +112,8 @@ def pooled_ranking(
 
     Examples
     --------
-    >>> from srdmeta import pool
     >>> rng = np.random.default_rng(0)
-    >>> pooled_ranking(pool([rng.random((9, 4)) for _ in range(3)])).get_xlabel()
+    >>> pooled_ranking(srdmeta.pool([rng.random((9, 4)) for _ in range(3)])).get_xlabel()
     'Pooled chance of beating a rival'
     """
     methods, marked, note = _shown(result, "pooled_ranking", top, highlight)
@@ -153,9 +150,8 @@ def studies(
 
     Examples
     --------
-    >>> from srdmeta import pool
     >>> rng = np.random.default_rng(0)
-    >>> len(studies(pool([rng.random((9, 4)) for _ in range(3)])).get_yticks())
+    >>> len(studies(srdmeta.pool([rng.random((9, 4)) for _ in range(3)])).get_yticks())
     3
     """
     methods, marked, note = _shown(result, "studies", top, highlight)

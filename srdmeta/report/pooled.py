@@ -9,6 +9,7 @@ from ..analysis.pooling import Pooled
 from ..analysis.pooling.verdict import describe
 from .document import Figure, Items, Paragraph, Report, Section, Sheet, Table, Verdict
 from .methods import cited
+from .numbers import column_text, interval_text
 from .wording import pvalue_text
 
 FORMAT = 1
@@ -49,7 +50,7 @@ def ranking_table(result: Pooled) -> Table:
         **_interval(result, ranking),
         "Studies": ranking["studies"].map(str),
         "I² %": _percent(ranking["i_squared"]),
-        "SRD %": ranking["srd_percent"].map("{:.1f}".format, na_action="ignore").fillna("-"),
+        "SRD %": column_text(ranking["srd_percent"], 1),
         "May be best": ["yes" if name in result.contenders else "" for name in ranking.index],
     }
     key = {
@@ -73,9 +74,9 @@ def rivals_table(result: Pooled) -> Table:
         "Chance %": _percent(rivals["chance"]),
         **_interval(result, rivals),
         "Evidence": evidence.where(rivals["chance"].notna(), "none"),
-        "Studies W-T-L": record.where(rivals["direct"], "-"),
-        "p": rivals["pvalue"].map(pvalue_text, na_action="ignore").fillna("-"),
-        "p adjusted": rivals["pvalue_adjusted"].map(pvalue_text, na_action="ignore").fillna("-"),
+        "Studies W-T-L": record.where(rivals["direct"], ""),
+        "p": rivals["pvalue"].map(pvalue_text, na_action="ignore").fillna(""),
+        "p adjusted": rivals["pvalue_adjusted"].map(pvalue_text, na_action="ignore").fillna(""),
     }
     key = {
         "Evidence": "direct if some study holds both; indirect if only common rivals link them.",
@@ -164,11 +165,11 @@ def _methods_paragraph(result: Pooled) -> str:
 
 
 def _percent(shares: pd.Series) -> pd.Series:
-    return shares.map(lambda share: "-" if pd.isna(share) else f"{100 * share:.0f}")
+    return pd.Series(column_text(100 * shares, 0), shares.index)
 
 
 def _interval(result: Pooled, table: pd.DataFrame) -> dict[str, pd.Series]:
-    texts = (_percent(table["low"]) + "-" + _percent(table["high"])).where(table["low"].notna(), "-")
+    texts = pd.Series(interval_text(100 * table["low"], 100 * table["high"], 0), table.index)
     return {f"{100 - 100 * result.settings['alpha']:g}% interval": texts}
 
 

@@ -1,57 +1,57 @@
 """What each study found, beside what the pooled strengths expect of it."""
 
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
+from ..omnibus import row_wins
 from .network import Network
 from .studies import Study
 
-
-class Findings(NamedTuple):
-    """One entry for each study that compares the method."""
-
-    studies: list[Hashable]
-    rows: np.ndarray
-    chance: np.ndarray
-    expected: np.ndarray  # against that study's rivals
-    variance: np.ndarray  # NaN where the rows are not independent
+_COLUMNS = ["study", "method", "rows", "chance", "expected", "variance"]
 
 
-def findings(
-    studies: Mapping[Hashable, Study], network: Network, method: int, rivals: np.ndarray
-) -> Findings:
-    """A method's share of wins against those of the `rivals`, a mask over all methods, that each study has."""
-    names, found = [], []
-    for name, study in studies.items():
-        if method not in study.places:
+def findings(studies: Iterable[Study], network: Network, among: np.ndarray) -> pd.DataFrame:
+    """A line for each study and method, by position, with its share of wins over the others `among`, a mask.
+
+    `expected` allows for the rivals that it meets there. The `variance` is NaN unless rows are independent.
+    """
+    parts = [np.empty((0, len(_COLUMNS)))]
+    for at, study in enumerate(studies):
+        own = np.flatnonzero(among[study.members])
+        wins, members = study.wins[np.ix_(own, own)], study.members[own]
+        games = wins + wins.T
+        if not games.any():
             continue
-        own = study.places[method]
-        games = (study.wins[own] + study.wins[:, own]) * rivals[study.members]
-        if not (met := games > 0).any():
-            continue
-        shares, k = study.shares(own, met), met.sum()
-        # Two more rows that scatter as a random rank does, since a method that always wins shows no scatter.
-        scatter = (len(shares) * shares.var() + (k + 2) / (6 * k)) / (len(shares) + 1)
-        expected = np.average(network.chance(method, study.members[met]), weights=games[met])
-        variance = scatter / len(shares) if study.independent_rows > 1 else np.nan
-        names.append(name)
-        found.append((len(shares), study.wins[own, met].sum() / games.sum(), expected, variance))
-    rows, *rest = np.reshape(found, (-1, 4)).T
-    return Findings(names, rows.astype(int), *rest)
+        ranks = row_wins(study.ranks[own])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            shares = ranks / (np.count_nonzero(ranks == ranks, axis=0) - 1)
+            rows, rivals = np.count_nonzero(shares == shares, axis=1), np.count_nonzero(games, axis=1)
+            squares = np.nansum(np.square(shares - (np.nansum(shares, axis=1) / rows)[:, None]), axis=1)
+            # Two more rows that scatter as a random rank does, since a method that always wins shows no scatter.
+            variance = (squares + (rivals + 2) / (6 * rivals)) / ((rows + 1) * rows)
+            expected = np.nansum(games * network.chance(members[:, None], members), axis=1)
+            chances = [wins.sum(axis=1), expected] / games.sum(axis=1)
+        variance = variance if study.table.independent else np.nan
+        parts.append(np.column_stack(np.broadcast_arrays(at, members, rows, *chances, variance))[rivals > 0])
+    return pd.DataFrame(np.vstack(parts), columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[:3], int))
 
 
-def heterogeneity(found: Findings) -> tuple[float, float, float]:
-    """Cochran's Q, its degrees of freedom, and DerSimonian and Laird's variance between studies."""
-    usable = np.isfinite(found.variance)
-    if usable.sum() < 2:
-        return np.nan, np.nan, np.nan
-    from statsmodels.stats.meta_analysis import combine_effects
+def heterogeneity(studies: Iterable[Study], network: Network) -> np.ndarray:
+    """By method: Cochran's Q, its degrees of freedom, and DerSimonian and Laird's variance between studies."""
+    # A rival that only one study holds is fitted to that study, and would hide its disagreement.
+    found = findings(studies, network, network.votes.present.sum(axis=0) > 1).dropna()
+    surprise, variance = (found["chance"] - found["expected"]).to_numpy(), found["variance"].to_numpy()
+    result = np.full((3, len(network.part)), np.nan)
+    for method, lines in found.groupby("method").indices.items():
+        if len(lines) > 1:
+            from statsmodels.stats.meta_analysis import combine_effects
 
-    with np.errstate(all="ignore"):  # it leaves a negative variance as it is, and takes its root
-        fit = combine_effects((found.chance - found.expected)[usable], found.variance[usable], method_re="dl")
-    return fit.q, fit.df, max(fit.tau2, 0)
+            with np.errstate(all="ignore"):  # it leaves a negative variance as it is, and takes its root
+                fit = combine_effects(surprise[lines], variance[lines], method_re="dl")
+            result[:, method] = fit.q, fit.df, max(fit.tau2, 0)
+    return result
 
 
 def i_squared(q: np.ndarray, freedom: np.ndarray) -> np.ndarray:

@@ -59,7 +59,8 @@ class Network:
         self.part = np.full(m, -1)  # -1 for a method that these studies do not compare
         for number, part in enumerate(self.parts):
             block = np.ix_(part, part)
-            self.strengths[part], self._covariance[block] = bradley_terry(wins[block])
+            fit = bradley_terry(wins[block], None if start is None else start[part])
+            self.strengths[part], self._covariance[block] = fit
             self.part[part] = number
 
     def without(self, study: int) -> "Network":

@@ -134,17 +134,18 @@ class Pooled(Result):
         By study: its `rows`, the `chance` with `low` and `high` (NaN where the rows are splits or merits), and
         what the pooled strengths lead one to expect against that study's rivals (`expected`).
         """
-        rivals = np.full(len(self._methods), rival is None)
-        if rival is not None:
-            rivals[self._position(rival, "rival")] = True
-        found = findings(self._studies, self._network, self._position(method), rivals)
-        reach = stdtrit(np.maximum(found.rows - 1, 1), 1 - self.settings["alpha"] / 2) * np.sqrt(
-            found.variance
+        own, among = self._position(method), np.full(len(self._methods), rival is None)
+        among[[own, own if rival is None else self._position(rival, "rival")]] = True
+        found = findings(self._studies.values(), self._network, among)
+        found = found[found["method"] == own]
+        critical = stdtrit(np.maximum(found["rows"] - 1, 1), 1 - self.settings["alpha"] / 2)
+        reach = critical * np.sqrt(found["variance"])
+        found = found.assign(
+            low=(found["chance"] - reach).clip(0), high=(found["chance"] + reach).clip(upper=1)
         )
-        low, high = np.clip([found.chance - reach, found.chance + reach], 0, 1)
-        columns = {"rows": found.rows, "chance": found.chance, "low": low, "high": high}
-        index = pd.Index(found.studies, name="study", tupleize_cols=False)
-        return pd.DataFrame(columns | {"expected": found.expected}, index)
+        return found[["rows", "chance", "low", "high", "expected"]].set_axis(
+            self.studies.index[found["study"]]
+        )
 
     def name_of(self, method: Hashable) -> Hashable:
         """The pooled name of a method, given any of those that `same` joined."""
@@ -234,10 +235,7 @@ class Pooled(Result):
 
     @cached_property
     def _heterogeneity(self) -> np.ndarray:
-        # A rival that only one study holds is fitted to that study, and would hide its disagreement.
-        rivals = self._network.votes.present.sum(axis=0) > 1
-        found = (findings(self._studies, self._network, method, rivals) for method in range(len(rivals)))
-        return np.array([heterogeneity(each) for each in found]).T
+        return heterogeneity(self._studies.values(), self._network)
 
     @cached_property
     def _refits(self) -> tuple[np.ndarray, list[tuple[Hashable | None, Hashable | None]]]:

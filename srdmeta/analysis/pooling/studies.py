@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...kernels.ranks import doubled_ranks
 from ...scores import Scores
 from ...text import count, listing, option
-from ..options import rank_table
+from ..omnibus import row_wins
+from ..options import try_to_rank
+from ..ranked import Ranked
 from ..table import Table, prepare, table_settings
 from .network import GAMES, Votes
 
@@ -25,19 +26,12 @@ class Study:
     @property
     def independent_rows(self) -> int:
         """Splits and merits come from one data set, however many there are."""
-        return len(self.table.rows) if self.table.scores.rows == "datasets" else 1
-
-    @cached_property
-    def places(self) -> dict[int, int]:
-        """Where each of its members stands in the study."""
-        return {member: at for at, member in enumerate(self.members.tolist())}
+        return len(self.table.rows) if self.table.independent else 1
 
     @cached_property
     def ranks(self) -> np.ndarray:
         """Methods x rows: within a row, the higher rank is the better score. NaN is a gap."""
-        merits = np.where(self.table.lower, -self.table.values, self.table.values)
-        gaps = np.isnan(merits)
-        return np.where(gaps, np.nan, doubled_ranks(np.where(gaps, 0, merits).T).T)
+        return row_wins(np.where(self.table.lower, -self.table.values, self.table.values))
 
     @cached_property
     def wins(self) -> np.ndarray:
@@ -54,23 +48,14 @@ class Study:
 
     def srd_percent(self) -> np.ndarray | float:
         """Against the study's own reference; NaN where that does not order the rows."""
-        try:
-            ranked = rank_table(self.table)
-        except InputError:
-            return np.nan
-        return ranked.percent(ranked.srd)
+        ranked = try_to_rank(self.table)
+        return ranked.srd_percent if isinstance(ranked, Ranked) else np.nan
 
     def description(self) -> dict[str, Any]:
         settings = table_settings(self.table)
         return {name: settings[name] for name in ("rows", "methods", "direction")} | {
             "rows_are": self.table.scores.rows
         }
-
-    def shares(self, method: int, rivals: Any) -> np.ndarray:
-        """For each row in which they meet, the share of these rivals that a method beats."""
-        outcomes = np.sign(self.ranks[method] - self.ranks[rivals])
-        met = np.count_nonzero(outcomes == outcomes, axis=0)
-        return (1 + np.nansum(outcomes, axis=0)[met > 0] / met[met > 0]) / 2
 
 
 def read_studies(studies: Any, options: dict[str, Any]) -> dict[Hashable, Table]:
@@ -143,7 +128,7 @@ def _shared_rows(studies: Mapping[Hashable, Study], unit: Mapping[Hashable, int]
     """Rows of the same name may be the same data sets. Labels with digits are mostly counters."""
     users: dict[str, dict[int, Hashable]] = {}
     for name, study in studies.items():
-        if study.table.scores.rows == "datasets":
+        if study.table.independent:
             for row in study.table.rows.tolist():
                 if isinstance(row, str) and not any(map(str.isdigit, row)):
                     users.setdefault(row.casefold(), {})[unit[name]] = name
