@@ -4,6 +4,8 @@ from .analysis.compare import Comparison as Comparison
 from .analysis.compare import compare as compare
 from .analysis.covat import covat as covat
 from .analysis.cross_validation import cross_validate as cross_validate
+from .analysis.factors import FactorEffects as FactorEffects
+from .analysis.factors import factor_effects as factor_effects
 from .analysis.gpcm import gpcm as gpcm
 from .analysis.level import level as level
 from .analysis.null import null_distribution as null_distribution

@@ -29,6 +29,9 @@ def rank(
     margin: Annotated[
         float | None, _option("The largest difference in score that does not matter in practice.", "NUMBER")
     ] = None,
+    factors: Annotated[
+        bool, typer.Option("--factors", help="Where methods are combinations: say which factor matters.")
+    ] = False,
     out: Annotated[
         Path | None, _option("Write the report, figures and tables into this folder.", "DIR")
     ] = None,
@@ -99,39 +102,45 @@ def rank(
 
     from ..analysis.compare import compare
 
+    shared: dict[str, Any] = {
+        **{"reference": reference, "alpha": alpha, "published": published, "rng": seed},
+        **{"row_scaling": row_scaling, "scaling": scaling, "trim": trim},
+        "weights": dict(map(_weight, weight)) if weight else None,
+    }
+    folding: Any = {"folds": _folds(folds, len(table.values)), "shuffle": shuffle or None, "repeats": repeats}
     result = compare(
-        table,
-        reference=reference,
-        control=control,
-        margin=margin,
-        adjustment=adjustment,
-        row_scaling=row_scaling,
-        extremes=extremes,
-        alpha=alpha,
-        published=published,
-        folds=_folds(folds, len(table.values)),
-        shuffle=shuffle or None,
-        repeats=repeats,
-        rng=seed,
-        scaling=scaling,
-        weights=dict(map(_weight, weight)) if weight else None,
-        trim=trim,
+        table, control=control, margin=margin, adjustment=adjustment, extremes=extremes, **shared, **folding
     )
-    if out is not None:  # before any printing, so that a closed pipe costs no file
-        from ..report import save
+    effects = None
+    if factors:
+        from ..analysis.factors import factor_effects
+        from ..report import factors as factors_report
 
+        effects = factor_effects(table, **shared, **(folding if published else {}))
+    if out is not None:  # before any printing, so that a closed pipe costs no file
+        from ..report.comparison import report_of
+        from ..report.folder import save_report
+
+        report = report_of(result, title=source.name, **for_report)
+        if effects:
+            factors_report.add_factors(report, effects)
         formats = ("svg,pdf" if figures is None else figures).lower().replace(",", " ").split()
         inputs = [source.path] if source.path else []
-        page = save(result, out, title=source.name, formats=formats, inputs=inputs, **for_report)
+        page = save_report(report, out, formats=formats, inputs=inputs)
     if json:
         from ..report.json import document, pieces
 
-        sys.stdout.writelines(pieces(document(result)))
+        more = {"factors": factors_report.document(effects)} if effects else {}
+        sys.stdout.writelines(pieces(document(result) | more))
         print()
         return
     from ..report.terminal import show
 
     show(result, source.name, with_folds=bool(published or folds or shuffle or repeats))
+    if effects:
+        from ..report.terminal_meta import show_factors
+
+        show_factors(effects, result.notes)
     if out is not None:
         print(f"\nReport: {printable(page)}")
 

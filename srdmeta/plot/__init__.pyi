@@ -1,6 +1,8 @@
 from .class_models import acceptance as acceptance
 from .class_models import coomans as coomans
 from .class_models import outlier_map as outlier_map
+from .factors import factor_means as factor_means
+from .factors import interaction as interaction
 from .levels import critical_difference as critical_difference
 from .levels import pattern_level as pattern_level
 from .matrices import covat as covat

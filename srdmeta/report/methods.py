@@ -26,6 +26,9 @@ SOURCES = {
     "in a meta-analysis. Statistics in Medicine 21, 1539–1558.",
     "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics 6, 65–70.",
+    "Huynh and Feldt, 1976": "Huynh, H. and Feldt, L. S. (1976). Estimation of the Box correction for degrees "
+    "of freedom from sample data in randomized block and split-plot designs. Journal of Educational "
+    "Statistics 1, 69–82.",
     "Nadeau and Bengio, 2003": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. "
     "Machine Learning 52, 239–281.",
     "Rácz et al., 2018": "Rácz, A., Gere, A., Bajusz, D. and Héberger, K. (2018). Is soft independent "
