@@ -16,6 +16,7 @@ from ..text import listing, option
 from . import verdict
 from .covat import Covat, covat_of, extreme_lines
 from .cross_validation import CrossValidation, validate
+from .docstrings import documented
 from .folds import Folds, make_folds
 from .gpcm import Gpcm, gpcm
 from .level import Level, level
@@ -232,6 +233,7 @@ class Comparison(Result):
         return self.verdict, self.ranking
 
 
+@documented
 def compare(
     table: Any,
     *,
@@ -247,7 +249,39 @@ def compare(
     rng: Any = SEED,
     **options: Unpack[TableOptions],
 ) -> Comparison:
-    """Rank the methods of a table, and say which differences are real."""
+    """Rank the methods of a table, and say which differences are real.
+
+    Parameters
+    ----------
+    {table}
+    {pairs}
+    {alpha}
+    {published}
+    extremes : bool, default False
+        Show the best and the worst score of each row beside the methods, in COVAT and the SRD figures.
+    {folds}
+    {rng}
+    {reference}
+    {reading}
+
+    Returns
+    -------
+    Comparison
+        With the `verdict`, `best`, `contenders`, the `ranking` and every single analysis.
+
+    References
+    ----------
+    {racz}
+
+    {demsar}
+
+    Examples
+    --------
+    >>> trend = np.linspace(0.6, 0.9, 20)
+    >>> table = pd.DataFrame({"good": trend, "poor": trend[::-1] - 0.4, "fair": trend - 0.1})
+    >>> print(compare(table).sentences["best"])
+    good scores best. It beats each of the other 2 methods by more than chance.
+    """
     decisions = decision_settings(alpha, published)
     ranked = try_to_rank(table, published=published, **options)
     settings, levels = ranked.settings | decisions, None

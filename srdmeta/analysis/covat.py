@@ -12,6 +12,7 @@ from scipy.special import ndtr
 from ..kernels.null.chain import moments
 from ..kernels.srd import max_srd, srd_between
 from ..tables import ReadOptions
+from .docstrings import documented
 from .null import NullDistribution, untied_ranks
 from .options import row_scaling_of, scaled_rows
 from .randomization import pvalues_of
@@ -91,6 +92,7 @@ class Covat(Result):
         return "COVAT: SRD in percent between every two methods", self.matrix
 
 
+@documented
 def covat(
     table: Any,
     *,
@@ -99,10 +101,34 @@ def covat(
     row_scaling: str | None = None,
     **options: Unpack[ReadOptions],
 ) -> Covat:
-    """The SRD between every two columns.
+    """The SRD between every two methods: comparison with one variable at a time.
 
-    `extremes=True` adds the columns Best and Worst, the best and worst score of each row.
-    `published=True` places every cell in one distribution, that of rankings without ties.
+    Parameters
+    ----------
+    {table}
+    extremes : bool, default False
+        Add the columns Best and Worst, the best and worst score of each row.
+    published : bool, default False
+        Place every cell among rankings without ties, and scale no rows unasked.
+    {reading}
+
+    Returns
+    -------
+    Covat
+        `matrix` holds SRD in percent, the most typical method first, and `srd` the raw values. `pvalues` and
+        `zones` place each cell among random rankings.
+
+    References
+    ----------
+    {racz}
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"steady": [1, 2, 3, 4], "erratic": [0, 2.5, 1, 2]})
+    >>> covat(table).matrix
+             erratic  steady
+    erratic      0.0    50.0
+    steady      50.0     0.0
     """
     table = prepare(table, **options)
     table, row_scaling = row_scaling_of(table, row_scaling, table.reference is None and not published)

@@ -12,6 +12,7 @@ from ..kernels.folds import fold_srd
 from ..kernels.paired import PairedScores, summarise
 from ..kernels.pairs import pair_indices
 from ..kernels.srd import max_srd
+from .docstrings import documented
 from .folds import Folds, are_halvings, make_folds
 from .frames import by_pair
 from .options import TableOptions, rank_table
@@ -75,6 +76,7 @@ class CrossValidation(Result):
         return f"Cross-validated SRD in percent, {self.settings['folds']}", spread
 
 
+@documented
 def cross_validate(
     table: Any,
     *,
@@ -88,13 +90,27 @@ def cross_validate(
 
     Parameters
     ----------
-    folds
-        By default as published: seven contiguous blocks, or leave-one-out below 14 rows. Otherwise a number
-        of folds, "loo", "halves", or for each fold the positions of the rows to leave out.
-    shuffle, repeats
-        Draw the folds at random, so many times. "halves" are always drawn, 8 times by default.
+    {table}
+    {folds}
+    {rng}
+    {reference}
+    {reading}
 
-    The other options are those of `srd`.
+    Returns
+    -------
+    CrossValidation
+        `folds` holds SRD in percent, folds x methods; `left_out`, each fold's absent rows; and `tests`, the
+        published tests on those values, which find differences that are not there.
+
+    References
+    ----------
+    {racz}
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"steady": [1, 2, 3, 4], "erratic": [0, 2.5, 1, 2]})
+    >>> cross_validate(table).folds["erratic"].tolist()
+    [100.0, 0.0, 50.0, 50.0]
     """
     ranked = rank_table(table, **options)
     return validate(ranked, *make_folds(ranked.n, folds, shuffle, repeats, rng))

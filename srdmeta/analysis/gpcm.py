@@ -14,6 +14,7 @@ from ..kernels.gpcm import Counts, gpcm_counts
 from ..kernels.pairs import pair_indices, pair_number
 from ..text import listing
 from .adjust import holm
+from .docstrings import documented
 from .frames import by_pair
 from .groups import letter_groups
 from .options import TableOptions, rank_table
@@ -118,6 +119,7 @@ class Gpcm(Result):
         return f"GPCM wins and losses in ordering the rows as the reference does, {how}", self.ranking
 
 
+@documented
 def gpcm(
     table: Any,
     *,
@@ -127,11 +129,39 @@ def gpcm(
     ordering: str = "weighted",
     **options: Unpack[TableOptions],
 ) -> Gpcm:
-    """Let every two methods compete on all pairs of rows, and count wins and losses.
+    """Let every two methods compete in ordering pairs of rows as the reference does.
 
-    A jackknife test with Holm's adjustment decides. With `published=True`, `test` does, unadjusted:
-    "exact" (the default; conditional on B + C) or "mcnemar". `ordering` is "wins", "difference" or "weighted".
-    The other options are those of `srd`.
+    Parameters
+    ----------
+    {table}
+    {alpha}
+    {published}
+    test : {"exact", "mcnemar"}, optional
+        For the published procedure, which is unadjusted; by default the exact test, conditional on B + C.
+    ordering : {"weighted", "wins", "difference"}, default "weighted"
+        What orders the ranking: wins less losses weighted by 1 - p, wins alone, or wins less losses.
+    {reference}
+    {reading}
+
+    Returns
+    -------
+    Gpcm
+        With `ranking`, `pairs`, `outcomes`, `tests` and `counts(a, b)`.
+
+    Notes
+    -----
+    This is the generalised pair correlation method. Its wins concern the order of the rows, not the scores.
+    Pairs of rows are not independent, so a jackknife test with Holm's adjustment decides by default.
+
+    References
+    ----------
+    {racz}
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"steady": [1, 2, 3, 4], "erratic": [0, 2.5, 1, 2]})
+    >>> gpcm(table).counts("steady", "erratic")
+    (4, 2, 0, 0)
     """
     decisions = decision_settings(alpha, published)
     check_choice("ordering", ordering, ORDERINGS)

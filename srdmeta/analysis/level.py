@@ -17,6 +17,7 @@ from ..text import listing, option
 from . import omnibus
 from .adjust import ADJUSTMENTS, holm, shaffer
 from .best import Standing, standing
+from .docstrings import documented
 from .frames import by_pair, labelled
 from .groups import letter_groups
 from .options import row_scaling_of
@@ -235,6 +236,7 @@ class Level(Result):
         return best_sentences(self), self.ranking
 
 
+@documented
 def level(
     table: Any,
     *,
@@ -246,7 +248,44 @@ def level(
     rng: Any = SEED,
     **options: Unpack[ReadOptions],
 ) -> Level:
-    """Which method scores best, which may, and how any two differ."""
+    """Which method scores best, which may, and how any two differ.
+
+    Parameters
+    ----------
+    {table}
+    {pairs}
+    {alpha}
+    {rng}
+    {reading}
+
+    Returns
+    -------
+    Level
+        With `best`, `contenders`, `ranking`, `pairs`, `control` and the overall tests.
+
+    Notes
+    -----
+    Wilcoxon's signed-rank test compares methods on independent rows, and a corrected t test on splits.
+    Figures of merit from one data set allow no test.
+
+    References
+    ----------
+    {demsar}
+
+    Nadeau and Bengio, Mach. Learn. 52 (2003) 239-281.
+
+    Benavoli, Corani, Demšar and Zaffalon, J. Mach. Learn. Res. 18(77) (2017) 1-36.
+
+    Examples
+    --------
+    >>> trend = np.linspace(0.6, 0.9, 20)
+    >>> table = pd.DataFrame({"good": trend, "poor": trend[::-1] - 0.4, "fair": trend - 0.1})
+    >>> level(table, control="fair").control[["wins", "losses", "difference", "separated"]]
+           wins  losses  difference  separated
+    rival
+    good      0      20        -0.1       True
+    poor     19       0         0.3       True
+    """
     decisions = decision_settings(alpha, published=False)
     table, row_scaling = row_scaling_of(prepare(table, **options), row_scaling)
     check_choice("adjustment", adjustment, ADJUSTMENTS)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..kernels.srd import srd_against
 from ..kernels.threads import run_in_threads
+from .docstrings import documented
 from .null import NullDistribution, untied_ranks
 from .options import TableOptions, rank_table
 from .ranked import Ranked
@@ -16,6 +17,7 @@ from .results import decision_settings
 _EXACT_SECONDS = 0.2  # a table whose exact distributions would take longer gets the saddlepoint
 
 
+@documented
 def randomization_test(
     table: Any,
     *,
@@ -23,18 +25,15 @@ def randomization_test(
     published: bool = False,
     **options: Unpack[TableOptions],
 ) -> pd.DataFrame:
-    """Test each method against random rankings, without simulation.
+    """Test each method's SRD against random rankings, without simulation.
 
     Parameters
     ----------
-    table : DataFrame, array or Scores
-        Rows are objects, such as data sets, and columns are methods.
-    alpha : float, default 0.05
-        The level at which `versus_random` decides. It is not adjusted for the number of methods.
-    published : bool, default False
-        Test as Rácz et al. (2018) do: random numbers against the whole reference.
-    **options
-        The reference, the direction and how to read the table, as listed under `srd`.
+    {table}
+    {alpha}
+    {published}
+    {reference}
+    {reading}
 
     Returns
     -------
@@ -45,20 +44,20 @@ def randomization_test(
 
     Notes
     -----
-    A fused reference contains the method, so even noise would pass against it. Each method is therefore
-    tested against the reference fused from the others, shuffled with its own ties.
+    A fused reference contains the method, so even noise would pass against it. Each method is therefore tested
+    against the reference fused from the others, shuffled with its own ties. The published test takes random
+    numbers against the whole reference.
 
     References
     ----------
-    Rácz, Gere, Bajusz and Héberger, RSC Adv. 8 (2018), doi:10.1039/c7ra08901e.
+    {racz}
 
     Examples
     --------
-    >>> table = pd.DataFrame({"close": [2, 1, 3, 4, 5, 6], "opposed": [6, 5, 4, 3, 2, 1]})
-    >>> randomization_test(table, reference=[1, 2, 3, 4, 5, 6])[["srd", "pvalue", "versus_random"]]
-             srd    pvalue versus_random
-    close      2  0.008333        better
-    opposed   18  1.000000      reversed
+    >>> trend = np.linspace(0.6, 0.9, 20)
+    >>> table = pd.DataFrame({"good": trend, "poor": trend[::-1] - 0.4, "fair": trend - 0.1})
+    >>> randomization_test(table, reference=trend)["versus_random"].tolist()
+    ['better', 'reversed', 'better']
     """
     decisions = decision_settings(alpha, published)
     ranked = rank_table(table, published=published, **options)

@@ -5,10 +5,12 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
+from .docstrings import documented
 from .options import TableOptions, rank_table
 from .ranked import Ranked
 
 
+@documented
 def srd(
     table: Any,
     **options: Unpack[TableOptions],
@@ -17,29 +19,27 @@ def srd(
 
     Parameters
     ----------
-    table
-        A DataFrame or 2-D array: rows are objects, such as data sets, and columns are methods.
-    reference
-        "best", "max", "min", "mean", "median", "trimmed-mean", "weighted-mean", "mean-rank", "consensus",
-        the name of a column, or one value a row. "best" is the table's own `Reference` column if it has one,
-        and otherwise the best score in each row.
-    higher_is_better
-        False for errors or times. For a mixed table, one bool a row, or a mapping such as `{"time": False}`.
-    scaling
-        "standardize", "range", "unit-length" or "max": scale each method before the reference is fused.
-    weights, trim
-        For "weighted-mean", a weight by method (1 where not named). For "trimmed-mean", the share cut from
-        each end (0.2).
-    missing
-        "drop-rows", "drop-methods" or "worst". By default a missing result is an `InputError`.
+    {table}
+    {reference}
+    {reading}
 
     Returns
     -------
-    `srd` and `srd_percent` by method, in the table's order. `attrs` holds the notes and settings.
+    DataFrame
+        `srd` and `srd_percent` by method, in the table's order. `attrs` holds the notes and settings.
+
+    Notes
+    -----
+    The sum of ranking differences (SRD) does not see how high the scores are; `level` does.
+
+    References
+    ----------
+    {racz}
 
     Examples
     --------
-    >>> srd(pd.DataFrame({"steady": [1, 2, 3, 4], "erratic": [0, 2.5, 1, 2]}))
+    >>> table = pd.DataFrame({"steady": [1, 2, 3, 4], "erratic": [0, 2.5, 1, 2]})
+    >>> srd(table)
              srd  srd_percent
     steady     0          0.0
     erratic    4         50.0
@@ -48,14 +48,29 @@ def srd(
     return ranked.by_method(srd=ranked.srd.copy(), srd_percent=ranked.srd_percent)
 
 
+@documented
 def worked_table(
     table: Any,
     **options: Unpack[TableOptions],
 ) -> pd.DataFrame:
     """The working behind `srd`, row by row.
 
-    The columns come in three groups: "reference" (its value and rank), and "rank" and "difference" by method.
-    So `worked_table(table)["difference"].sum()` is the SRD.
+    Parameters
+    ----------
+    {table}
+    {reference}
+    {reading}
+
+    Returns
+    -------
+    DataFrame
+        Its columns come in three groups: "reference" (its value and rank), and "rank" and "difference" by method.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"steady": [1, 2, 3, 4], "erratic": [0, 2.5, 1, 2]})
+    >>> worked_table(table)["difference", "erratic"].tolist()
+    [0.0, 2.0, 1.0, 1.0]
     """
     ranked = rank_table(table, **options)
     rows = ranked.table.rows

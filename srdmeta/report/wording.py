@@ -134,8 +134,8 @@ def versus_cells(level: Level, rivals: pd.DataFrame) -> pd.DataFrame:
             ", ".join(filter(None, both)) or "undecided" for both in zip(words, same, strict=True)
         ]
         if "p_better" in rivals:
-            chances = (rivals[f"p_{name}"] for name in ("better", "equivalent", "worse"))
-            cells["Chance of better/same/worse"] = list(map("{:.0%} / {:.0%} / {:.0%}".format, *chances))
+            chances = rivals[["p_better", "p_equivalent", "p_worse"]].map(_chance)
+            cells["Chance of better/same/worse"] = list(map(" / ".join, chances.to_numpy()))
     return pd.DataFrame(cells, rivals.index).rename_axis("Rival")
 
 
@@ -166,6 +166,10 @@ def aligned(scores: pd.Series, digits: int = 4, sign: str = "") -> list[str]:
     if wide or not 1e-4 < largest < 1e7:
         return [f"{score:{sign}.{digits}g}" for score in scores]
     return [f"{score:{sign}.{max(0, digits - 1 - int(np.floor(np.log10(largest))))}f}" for score in scores]
+
+
+def _chance(share: float) -> str:
+    return "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
 
 
 def _interval(settings: dict) -> str:
