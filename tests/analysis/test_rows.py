@@ -44,7 +44,7 @@ def test_each_metric_has_a_verdict_and_copies_of_one_add_no_evidence():
 
 def test_metrics_that_disagree():
     lines = pd.concat(
-        {"accuracy": TABLE + [9, 0, 0, 0], "time": TABLE - [0, 0, 0, 6]}, names=["metric", None]
+        {"accuracy": TABLE.add([9, 0, 0, 0]), "time": TABLE - [0, 0, 0, 6]}, names=["metric", None]
     )
     result = compare(Scores(lines, metric="metric", higher_is_better={"time": False}))
     assert result.sentences["metrics"] == "By accuracy, m0 is best; by time, m3 is best."

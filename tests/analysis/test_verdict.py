@@ -190,7 +190,7 @@ def test_a_huge_column_does_not_make_a_given_reference_look_fused():
 
 
 def test_a_leader_that_chance_could_match_is_explained():
-    sentence = compare(np.random.default_rng(1).normal(size=(20, 3)) + [9, 0, 0]).sentences["pattern"]
+    sentence = compare(np.random.default_rng(1).normal(size=(20, 3)) + np.array([9, 0, 0])).sentences["pattern"]
     assert "0.0%" in sentence
     assert "is itself part of that reference" in sentence
 
