@@ -97,7 +97,7 @@ def on_splits(learner, rows, features, repeats, folds, shift=1.3, tables=1000):
     Class k is shifted along feature k: by 1.3 for one, and by `shift` for the other. `folds` below 1 is the
     test size of random hold-outs.
     """
-    rng, found = np.random.default_rng([rows, features, repeats, *learner.encode()]), []
+    rng, found = np.random.default_rng([rows, features, repeats, int(10 * folds), *learner.encode()]), []
     y, size = np.arange(rows) % 4, folds if folds < 1 else 1 / folds
     for _ in range(tables):
         copies = [rng.normal(size=(rows, features)) + by * np.eye(4, features)[y] for by in (1.3, shift)]

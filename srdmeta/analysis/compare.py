@@ -26,6 +26,7 @@ from .pattern import Pattern
 from .ranked import Ranked
 from .results import SEED, Result, decision_settings, seed_of
 from .srd import srd, worked_table
+from .table import prepare
 
 _RANKING_OPTIONS = ("scaling", "row_scaling", "weights", "trim")
 
@@ -283,7 +284,8 @@ def compare(
     good scores best. It beats each of the other 2 methods by more than chance.
     """
     decisions = decision_settings(alpha, published)
-    ranked = try_to_rank(table, published=published, **options)
+    reading: Any = {name: value for name, value in options.items() if name not in _RANKING_OPTIONS}
+    ranked = try_to_rank(prepare(table, **reading).detached(), published=published, **options)
     settings, levels = ranked.settings | decisions, None
     if settings["means_best"]:
         if margin is not None and ranked.table.merged:

@@ -287,7 +287,7 @@ def level(
     poor     19       0         0.3       True
     """
     decisions = decision_settings(alpha, published=False)
-    table, row_scaling = row_scaling_of(prepare(table, **options), row_scaling)
+    table, row_scaling = row_scaling_of(prepare(table, **options).detached(), row_scaling)
     check_choice("adjustment", adjustment, ADJUSTMENTS)
     if adjustment == "nemenyi" and not (table.independent and table.complete):
         raise InputError(

@@ -1,6 +1,7 @@
 """Does one method score better than another? One test for each kind of row."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
@@ -17,7 +18,13 @@ from .units import RATIO_SCALINGS, near_one, rescale
 Columns = dict[str, np.ndarray]
 # With many repeats Nadeau and Bengio's factor falls to test size / training size. Learners that memorise,
 # such as 1-NN, vary more than that between data sets, by about this much.
-_UNSTABLE_LEARNER = 1.7
+_UNSTABLE_LEARNER = 1.6
+
+
+def overlap_factor(splits: Any, test_size: float, floor: float = _UNSTABLE_LEARNER) -> Any:
+    """The variance of a mean over splits, as a multiple of that between them. `floor=0` gives Nadeau and Bengio's."""
+    ratio = test_size / (1 - test_size)
+    return np.maximum(1 / splits + ratio, floor * ratio)
 
 
 @dataclass(frozen=True)
@@ -115,9 +122,8 @@ class CorrectedT(Untested):
             for at in np.unique(data_set)
         ]
         splits, means, variances = np.swapaxes(parts, 0, 1)
-        ratio = size / (1 - size)
         with np.errstate(divide="ignore", invalid="ignore"):
-            variances = variances * np.maximum(1 / splits + ratio, floor * ratio)
+            variances = variances * overlap_factor(splits, size, floor)
             # Satterthwaite's degrees of freedom, which for one data set are the splits less one.
             shares = np.nan_to_num(variances / variances.sum(axis=0), nan=1 / len(parts))
             freedom = 1 / (shares**2 / (splits - 1)).sum(axis=0)

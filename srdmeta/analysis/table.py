@@ -33,11 +33,17 @@ class Table:
         """Whether tests may take the rows as independent."""
         return self.scores.rows == "datasets"
 
+    def detached(self) -> "Table":
+        """A copy for results that are computed later, by when the user may have changed the original."""
+        read = replace(self.scores, values=self.scores.values.copy("F"))
+        reference = None if self.reference is None else self.reference.copy()
+        return replace(self, scores=read, values=self.values.copy(), reference=reference)
+
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *notes))
 
 
-def prepare(table: Any, **options: Unpack[ReadOptions]) -> Table:
+def prepare(table: Any, *, fewest_rows: int = 3, **options: Unpack[ReadOptions]) -> Table:
     """Interpret a table, settle its gaps, and bring runs and metrics to one value a row. A `Table` passes through."""
     if isinstance(table, Table):
         return table
@@ -58,7 +64,7 @@ def prepare(table: Any, **options: Unpack[ReadOptions]) -> Table:
         scores, failed = merge_metrics(scores, failed)
         if scores.missing == "available" and not complete:
             scores = drop_gaps(scores)
-    _check_shape(scores, read)
+    _check_shape(scores, read, fewest_rows)
     rows, data_set = scores.row_labels, None
     if scores.rows == "splits":
         data_set = np.zeros(len(rows), int) if scores.run is None else rows.factorize()[0]
@@ -79,15 +85,15 @@ def prepare(table: Any, **options: Unpack[ReadOptions]) -> Table:
     )
 
 
-def _check_shape(scores: Scores, read: Scores) -> None:
+def _check_shape(scores: Scores, read: Scores, fewest_rows: int) -> None:
     rows, methods = scores.values.shape
-    if rows < 3 or methods < 2:
-        found = count(rows, "row") if rows < 3 else count(methods, "method")
+    if rows < fewest_rows or methods < 2:
+        found = count(rows, "row") if rows < fewest_rows else count(methods, "method")
         remedy = " ".join(scores.notes) or "Add results, or check the layout."
-        if rows < 3 and read.run is not None and read.rows == "datasets":
+        if rows < fewest_rows and read.run is not None and read.rows == "datasets":
             remedy = f"If the runs are train/test splits, say {option('rows', 'splits')}."
         raise InputError(
-            f"The table has {found}; a comparison needs at least 3 rows (data sets or figures of merit) "
+            f"The table has {found}; a comparison needs at least {fewest_rows} rows (data sets or figures of merit) "
             f"and 2 methods (columns). {remedy}"
         )
 

@@ -60,10 +60,10 @@ def test_the_corrected_test_for_splits():
     table = random_table(25, 2) + np.array([0.8, 0])
     result = compare(table, rows="splits", test_size=0.2)
     pair, d = result.level.pairs.iloc[0], table["m0"] - table["m1"]
-    for column, factor in (("pvalue_nadeau_bengio", 1 / 25 + 1 / 4), ("pvalue", 1.7 / 4)):
+    for column, factor in (("pvalue_nadeau_bengio", 1 / 25 + 1 / 4), ("pvalue", 1.6 / 4)):
         assert pair[column] == pytest.approx(2 * stats.t.sf(d.mean() / np.sqrt(d.var() * factor), 24))
     assert pair[["low", "high"]].tolist() == pytest.approx(
-        stats.t.interval(0.95, 24, d.mean(), np.sqrt(d.var() * 1.7 / 4))
+        stats.t.interval(0.95, 24, d.mean(), np.sqrt(d.var() * 1.6 / 4))
     )
     assert result.pairs["pvalue"].isna().all()
     assert np.isnan(result.level.friedman.pvalue)

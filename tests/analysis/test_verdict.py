@@ -190,7 +190,9 @@ def test_a_huge_column_does_not_make_a_given_reference_look_fused():
 
 
 def test_a_leader_that_chance_could_match_is_explained():
-    sentence = compare(np.random.default_rng(1).normal(size=(20, 3)) + np.array([9, 0, 0])).sentences["pattern"]
+    sentence = compare(np.random.default_rng(1).normal(size=(20, 3)) + np.array([9, 0, 0])).sentences[
+        "pattern"
+    ]
     assert "0.0%" in sentence
     assert "is itself part of that reference" in sentence
 
@@ -202,3 +204,11 @@ def test_no_part_depends_on_the_order_in_which_parts_are_read():
         result = compare(table, control="m3", margin=0.2, rng=np.random.default_rng(1))
         found.append({name: str(getattr(result, name)) for name in order})
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("analysis", [compare, level])
+def test_changing_the_table_afterwards_changes_no_result(analysis):
+    values = np.array(led_by(1), order="F")
+    expected, result = repr(analysis(values.copy())), analysis(values)
+    values[:, 0] -= 9
+    assert repr(result) == expected
