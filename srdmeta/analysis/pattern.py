@@ -15,7 +15,7 @@ from .cross_validation import CrossValidation, validate
 from .differences import Differences, test_for
 from .frames import by_pair, labelled
 from .groups import letter_groups
-from .randomization import randomization_test
+from .randomization import against_random, randomization_test
 from .ranked import Ranked
 from .results import square
 
@@ -61,7 +61,8 @@ class Pattern:
 
     @property
     def leader_may_be_random(self) -> bool:
-        return bool(self.randomization["versus_random"].iloc[self.order[0]] != "better")
+        pvalues = against_random(self.ranked, self.settings["published"], leaders_only=True)[1]
+        return bool(pvalues[self.order[0]] > self.settings["alpha"])
 
     @cached_property
     def cross_validation(self) -> CrossValidation:

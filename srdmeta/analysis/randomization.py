@@ -1,6 +1,7 @@
 """Is a method's ranking closer to the reference than a random one?"""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -61,15 +62,7 @@ def randomization_test(
     """
     decisions = decision_settings(alpha, published)
     ranked = rank_table(table, published=published, **options)
-
-    def test(part: Ranked, _: object) -> tuple[np.ndarray, ...]:
-        ranks, references = (
-            part.fusion.apart() if part.fusion and not published else (part.ranks, part.reference_ranks[None])
-        )
-        tested = srd_against(ranks, references)
-        return tested, *pvalues_of(tested, untied_ranks(part.n)[None] if published else ranks, references)
-
-    tested, pvalue, reversed_pvalue, routes = ranked.each_method(test)
+    tested, pvalue, reversed_pvalue, routes = against_random(ranked, published)
     frame = ranked.by_method(
         srd=ranked.srd.copy(),
         srd_percent=ranked.srd_percent,
@@ -85,20 +78,46 @@ def randomization_test(
     return frame
 
 
+def against_random(ranked: Ranked, published: bool, leaders_only: bool = False) -> Sequence[np.ndarray]:
+    """By method: the SRD that is tested, both p-values and the route. Methods that are passed over get NaN."""
+    farthest = ranked.srd_percent.min() if leaders_only else np.inf
+
+    def test(part: Ranked, _: object) -> tuple[np.ndarray, ...]:
+        ranks, references = part.ranks, part.reference_ranks[None]
+        if part.fusion and not published:
+            ranks, references = part.fusion.apart()
+        tested = srd_against(ranks, references)
+        shuffled = untied_ranks(part.n)[None] if published else ranks
+        wanted, share = part.srd_percent <= farthest, len(ranks) / len(ranked.ranks)
+        return tested, *pvalues_of(tested, shuffled, references, wanted, share)
+
+    return ranked.each_method(test)
+
+
 def pvalues_of(
-    srd: np.ndarray, ranks: np.ndarray, references: np.ndarray
+    srd: np.ndarray,
+    ranks: np.ndarray,
+    references: np.ndarray,
+    wanted: np.ndarray | None = None,
+    share: float = 1.0,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Both p-values and the route for each SRD. `ranks` and `references` have a line for each, or one for all."""
+    """Both p-values and the route for each SRD, or for those that the mask `wanted` picks.
+
+    `ranks` and `references` have a line for each SRD, or one for all. `share` is the part of a whole table
+    that these SRDs are, and so their part of the time that it may spend on exact distributions.
+    """
     firsts, seconds = np.sort(ranks, axis=1), np.sort(references, axis=1)
     alike = defaultdict(list)  # the same ties give the same distribution
     for i in range(len(srd)):
         alike[firsts[i % len(firsts)].tobytes(), seconds[i % len(seconds)].tobytes()].append(i)
     n = firsts.shape[1]
-    exact_seconds = 2e-11 * n**4  # for one distribution
-    quick = len(alike) > 1 and len(alike) * exact_seconds > _EXACT_SECONDS
-    # Beyond the exact route each SRD is a job of its own.
-    jobs = [job for same in alike.values() for job in ([same] if n <= 400 else np.array(same)[:, None])]
-    below, above, routes = np.empty(len(srd)), np.empty(len(srd)), np.empty(len(srd), object)
+    distributions, exact_seconds = len(alike) / share, 2e-11 * n**4
+    quick = distributions > 1 and distributions * exact_seconds > _EXACT_SECONDS
+    jobs = [job for same in alike.values() if (job := [i for i in same if wanted is None or wanted[i]])]
+    if n > 400:  # beyond the exact route each SRD is a job of its own
+        jobs = [[i] for job in jobs for i in job]
+    below, above = np.full((2, len(srd)), np.nan)
+    routes = np.empty(len(srd), object)
 
     def test(start: int, stop: int) -> None:
         for job in jobs[start:stop]:

@@ -27,7 +27,7 @@ def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     A kernel raises no error of its own, so any other than lack of memory or a wrong type comes from the
     cache. That never stops the work: a damaged entry is compiled again, and a full disk costs only time.
     """
-    dispatcher = partial(njit, function, **_OPTIONS, **options)
+    dispatcher: Any = partial(njit, function, **_OPTIONS, **options)
     try:
         compiled, kept = dispatcher(cache=True), True
     except RuntimeError:  # no folder is writable

@@ -60,25 +60,29 @@ def _pack(bits: np.ndarray, first: int, position_mask: int, keys: np.ndarray) ->
 def _assign(
     values: np.ndarray, sizes: np.ndarray, first: int, position_mask: int, keys: np.ndarray, ranks: np.ndarray
 ) -> bool:
-    """Write ranks from sorted keys. False if the keys turn out not to sort the values."""
+    """Write ranks from sorted keys. False if the keys turn out not to sort the values.
+
+    Ties come at random, so they are found by arithmetic: a branch on them took three times as long.
+    """
     n = keys.shape[1]
+    starts, ordered = np.empty(n, np.int32), np.empty(n)
     for line in range(keys.shape[0]):
         x, size, key, rank = values[first + line], sizes[first + line], keys[line], ranks[first + line]
-        start = 0
-        while start < n:
-            lowest = np.uint64(key[start] & position_mask)
-            previous = x[lowest]
-            stop = start + 1
-            while stop < n:
-                i = np.uint64(key[stop] & position_mask)
-                if x[i] < previous:
-                    return False
-                if x[i] - x[lowest] > TIE_TOLERANCE * max(abs(size[i]), abs(size[lowest])):
-                    break
-                previous = x[i]
-                stop += 1
-            rank[lowest] = start + stop + 1
-            for place in range(start + 1, stop):
-                rank[np.uint64(key[place] & position_mask)] = start + stop + 1
-            start = stop
+        start, previous, previous_noise = 0, -np.inf, 0.0
+        for place in range(n):
+            i = np.uint64(key[place] & position_mask)
+            ordered[place] = value = x[i]
+            if value < previous:
+                return False
+            noise = TIE_TOLERANCE * abs(size[i])
+            limit = max(noise, previous_noise)
+            start = max(start, place * (value - previous > limit))
+            if value - ordered[np.uint64(start)] > limit and value > previous:
+                start = place  # many small steps make a real one
+            starts[place], previous, previous_noise = start, value, noise
+        stop = n
+        for place in range(n - 1, -1, -1):
+            start = starts[place]
+            rank[np.uint64(key[place] & position_mask)] = start + stop + 1
+            stop -= (stop - place) * (start == place)
     return True

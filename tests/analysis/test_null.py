@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from scipy.stats import hypergeom
 
-from srdmeta import InputError, null_distribution, randomization_test
+from srdmeta import InputError, Scores, null_distribution, randomization_test
 from srdmeta.analysis import null as null_module
+from srdmeta.analysis.options import rank_table
+from srdmeta.analysis.randomization import against_random
 from tests import naive
 from tests.analysis.test_srd import RSRD_TABLES
 from tests.samples import random_table
@@ -153,3 +155,14 @@ def test_a_reference_that_the_user_fused_does_not_vouch_for_noise(rule):
     table = (random_table(27, 4, noise=50) + 500).round(1)
     given = table.assign(Reference=table.agg(rule, axis=1).round(1))
     assert randomization_test(given)["pvalue"].equals(randomization_test(table, reference=rule)["pvalue"])
+
+
+@pytest.mark.parametrize("gaps", [False, True])
+def test_the_leaders_pvalue_alone_is_that_of_the_whole_table(gaps):
+    table = random_table(130, 60, levels=80, noise=3)
+    ranked = rank_table(Scores(table.mask(gaps & np.eye(130, 60, dtype=bool)), missing="available"))
+    alone = against_random(ranked, published=False, leaders_only=True)[1]
+    whole = randomization_test(ranked)
+    leads = (whole["srd_percent"] == whole["srd_percent"].min()).to_numpy()
+    assert np.isnan(alone[~leads]).all() and alone[leads].tolist() == whole["pvalue"][leads].tolist()
+    assert set(whole["null_method"]) == {"saddlepoint"}

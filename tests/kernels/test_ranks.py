@@ -31,3 +31,7 @@ def test_values_that_differ_in_the_bits_that_carry_positions(sign):
 
 def test_noise_of_a_sum_is_judged_by_its_terms():
     assert doubled_ranks(np.array([0.1 + 0.2 - 0.3, 0.0, 1.0]), np.ones(3)).tolist() == [3, 3, 6]
+
+
+def test_small_steps_do_not_chain_into_one_tie():
+    assert doubled_ranks(1 + 3e-13 * np.arange(6)).tolist() == [3, 3, 7, 7, 11, 11]
