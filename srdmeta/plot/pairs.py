@@ -1,5 +1,6 @@
 """Methods against each other on the level of their scores: all pairs, one against the rest, and two."""
 
+import textwrap
 from collections.abc import Hashable
 from typing import Any
 
@@ -36,6 +37,7 @@ from .style import BLUE, GREEN, GREY, INK, RULE, STEPS, TEXT, UNCLIPPED, VERMILI
 _WORSE_TO_BETTER = ("#B35806", "#F1A340", "#FEE0B6", "#FFFFFF", "#D1E5F0", "#67A9CF", "#2166AC")
 _UNDECIDED, _EQUIVALENT, _WITHIN_MARGIN = "#C4C4C4", "#74C4A5", "#CDEBDD"
 _MINUS, _ABOUT, _SPACE = "\N{MINUS SIGN}", "\N{ALMOST EQUAL TO}", "\N{NO-BREAK SPACE}"
+_READING = f"Row {_MINUS} column: blue where the row's method is better."
 _MOST_MARKERS = 2000  # rows. More are drawn as an image, which keeps files small
 
 
@@ -70,10 +72,10 @@ def wins(
     values, m = unit.factor * pairs.difference, len(methods)
     reach = _colour_reach(values)
     texts = _cell_texts(values, pairs, reach) if m <= MOST_SHAPES else np.array([[""]])
-    cell = max(12, 140 / m, widest("\n".join(texts.flat).split("\n"), TEXT) + 4)
+    cell = max(12, 160 / m, widest("\n".join(texts.flat).split("\n"), TEXT) + 4)
     grid = Grid(ax, methods, cell, marked)
     written = m <= MOST_SHAPES and grid.type_size(texts) > 0
-    cells, key, notes = values.clip(-reach, reach), {}, [note, "Blue: the row's method is better."]
+    cells, key, notes = values.clip(-reach, reach), {}, [note, _READING]
     within = f"equivalent within {unit.text(settings['margin'])}" if pairs.equivalent.any() else ""
     if written:
         notes.append("Under each difference: its wins/ties/losses.")
@@ -91,7 +93,7 @@ def wins(
     with_decisions = palette.with_extremes(under=_UNDECIDED, over=_EQUIVALENT, bad="white")
     grid.paint(cells, with_decisions, -1.001 * reach, 1.001 * reach)  # rounding must not pass the ends
     scale = ScalarMappable(Normalize(-reach, reach), palette)
-    grid.colour_bar(f"Mean {unit.name}, row {_MINUS} column", scale, extend="both")
+    grid.colour_bar(f"Mean {unit.name}", scale, extend="both", format="{x:g}")
     if written:
         grid.write(texts)
     return grid.finish(swatches(key), [*notes, "" if settings["tested"] else UNTESTED])
@@ -209,7 +211,7 @@ def scatter(
     'LDA wins: 7'
     """
     pair = two_methods(part_of(result, "scatter", Comparison), a, b)
-    points, names = row_by_row(result, *pair), as_labels(pair)
+    points, names = row_by_row(result, *pair), [textwrap.fill(name, 30) for name in as_labels(pair)]
     y, x, better = points[["a", "b", "better"]].to_numpy().T
     frame = Frame(ax, 200, 200, exact=True)
     ax, key = frame.ax, {}

@@ -51,7 +51,9 @@ def fonts_for(texts: Iterable[str]) -> list[str]:
     """The usual font, then installed ones for the letters that it lacks, such as Chinese ones."""
     usual = FontProperties()
     font = get_font(findfont(usual))
-    lacking = frozenset(letter for letter in set("".join(texts)) if not font.get_char_index(ord(letter)))
+    lacking = frozenset(
+        letter for letter in set("".join(texts)) - {"\n"} if not font.get_char_index(ord(letter))
+    )
     return [*usual.get_family(), *_fallbacks(lacking)]
 
 

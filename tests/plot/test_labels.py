@@ -13,6 +13,7 @@ from matplotlib.text import Text
 
 import srdmeta
 from srdmeta import plot
+from srdmeta.plot import style
 from srdmeta.plot.names import as_labels, set_apart
 from srdmeta.plot.style import fonts_for
 from tests.plot.cases import comparison, scores
@@ -109,8 +110,11 @@ def test_very_long_names_are_shortened_only_while_they_stay_distinct():
     assert as_labels(twins) == twins
 
 
-def test_letters_that_the_font_lacks_come_from_another():
-    assert fonts_for(["Ångström Ω"]) == ["sans-serif"]
+def test_letters_that_the_font_lacks_come_from_another(monkeypatch):
+    said = []
+    monkeypatch.setattr(style.progress, "say", said.append)
+    style._fallbacks.cache_clear()
+    assert fonts_for(["Ångström Ω", "two\nlines"]) == ["sans-serif"] and not said
     assert len(fonts_for(["\N{SCRIPT CAPITAL B}\N{MATHEMATICAL BOLD FRAKTUR CAPITAL A}"])) > 1
 
 
@@ -129,10 +133,10 @@ def test_named_columns_fit_up_to_the_width_of_a_page(name, monkeypatch):
     assert {text.get_text() for text in figure.axes[0].get_xticklabels()} == set(comparison("55").table)
 
 
-@pytest.mark.parametrize("case", ["awkward", "clear"])
-def test_a_scatter_plot_is_clear(case, monkeypatch):
-    result = comparison(case)
-    figure = plot.scatter(result, *result.table.columns[[4, 7]]).figure
+@pytest.mark.parametrize("name", ["scatter", "wins", "differences"])
+def test_long_names_and_tiny_scores_stay_clear(name, monkeypatch):
+    names = [f"_{i} $x$ $ support vector machine with a radial kernel, C = 1, gamma = {i}" for i in range(3)]
+    figure = getattr(plot, name)(srdmeta.compare(1e-12 * scores(12, names))).figure
     assert_clear(figure, *drawn_labels(figure, monkeypatch))
 
 
