@@ -13,7 +13,7 @@ from .. import __version__, progress
 from ..errors import InputError
 from ..text import printable, spelling
 from .evaluate import evaluate
-from .flags import as_flag
+from .flags import as_flag, typed
 from .heatmap import heatmap
 from .rank import rank
 from .reproduce import reproduce
@@ -51,6 +51,7 @@ def main(arguments: list[str] | None = None) -> None:
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     watching, spelt = progress.in_command.set(True), spelling.set(as_flag)
+    typed.set(sys.argv[1:] if arguments is None else arguments)
     try:
         app(arguments, prog_name="srdmeta")
     except InputError as error:

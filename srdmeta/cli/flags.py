@@ -3,8 +3,10 @@
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 
+typed: ContextVar[Sequence[str]] = ContextVar("typed", default=())  # the arguments of the running command
 _RENAMED = {"rng": "seed", "weights": "weight"}
 
 
@@ -31,3 +33,8 @@ def as_flag(name: str, value: object = ...) -> str:
         value = [f"{key}={each}" for key, each in value.items()]
     words = value if isinstance(value, list | tuple) else [value]
     return " ".join(f"{flag}{'=' if str(word).startswith('-') else ' '}{quoted(word)}" for word in words)
+
+
+def command_with(options: Mapping[str, object]) -> str:
+    """The running command, with more options."""
+    return " ".join(["srdmeta", *map(quoted, typed.get()), *(as_flag(*option) for option in options.items())])

@@ -68,6 +68,6 @@ def heatmap(
             ax = plot.wins(result, top=top, highlight=highlight)
         else:
             ax = plot.covat(result, form=form, order=order, highlight=highlight)
-        path = plot.save(ax, output, inputs=[source.path] if source.path else [])
+        path = plot.save(ax, output, inputs=source.paths)
     notes = [f"Note: {note}" for note in result.notes]
     print(printable("\n".join([f"{source.name}: {describe(result.settings)}", *notes, f"Wrote {path}"])))

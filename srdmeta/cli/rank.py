@@ -125,7 +125,7 @@ def rank(
         if effects:
             factors_report.add_factors(report, effects)
         formats = ("svg,pdf" if figures is None else figures).lower().replace(",", " ").split()
-        inputs = [source.path] if source.path else []
+        inputs = source.paths
         page = save_report(report, out, formats=formats, inputs=inputs)
     if json:
         from ..report.json import document, pieces

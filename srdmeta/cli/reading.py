@@ -2,18 +2,23 @@
 
 import functools
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from ..errors import InputError
+from ..text import printable
+from .flags import command_with
 
 if TYPE_CHECKING:
     from ..scores import Scores
+    from ..tables.questions import Question
 
+Result = TypeVar("Result")
 EXAMPLE = Path(__file__).parents[1] / "data" / "gromski2014.csv"
 
 
@@ -21,22 +26,24 @@ def _option(flag: str, text: str, metavar: str | None = None) -> Any:
     return typer.Option(flag, help=text, metavar=metavar, show_default=False)
 
 
+Text = str | None
+Texts = list[str] | None
+
+
 @dataclass(frozen=True)
 class TableSource:
     """What the command line says about the table. Each field is one argument or option."""
 
-    table: Annotated[
-        str | None,
+    tables: Annotated[
+        Texts,
         typer.Argument(
-            metavar="TABLE",
-            help="A table of results: CSV or other text, a workbook, "
-            "Markdown or LaTeX; - for standard input.",
+            metavar="TABLE...",
+            help="Results as CSV or other text, a workbook, JSON, HTML, Markdown or LaTeX; "
+            "several files or a folder; - for standard input.",
             show_default=False,
         ),
     ] = None
-    example: Annotated[bool, _option("--example", "Use the example: 7 classifiers, 18 figures of merit.")] = (
-        False
-    )
+    example: Annotated[bool, _option("--example", "Use the example: 7 classifiers, 18 merits.")] = False
     lower_is_better: Annotated[
         bool | None,
         _option(
@@ -45,85 +52,132 @@ class TableSource:
         ),
     ] = None
     lower_in: Annotated[
-        list[str] | None, _option("--lower-in", "Lower is better in this row only. Repeatable.", "ROW")
+        Texts,
+        _option(
+            "--lower-in",
+            "Lower is better in this metric, row or file, or in all like 'RMSE*'. Repeatable.",
+            "NAME",
+        ),
     ] = None
-    missing: Annotated[
-        str | None, _option("--missing", "Settle missing results: drop-rows, drop-methods or worst.", "HOW")
+    missing: Annotated[Text, _option("--missing", "available, worst, drop-rows or drop-methods.", "HOW")] = (
+        None
+    )
+    rows: Annotated[Text, _option("--rows", "What a row is: datasets, splits or merits.", "KIND")] = None
+    test_size: Annotated[
+        float | None, _option("--test-size", "The share of the data that a split tests on.", "SHARE")
     ] = None
-    exclude: Annotated[
-        list[str] | None, _option("--exclude", "Leave out this row or column. Repeatable.", "NAME")
-    ] = None
-    keep: Annotated[
-        list[str] | None,
-        _option("--keep", "This row or column holds results, whatever it looks like. Repeatable.", "NAME"),
-    ] = None
-    sheet: Annotated[
-        str | None, _option("--sheet", "Which sheet, or which table of a document: name or number.", "SHEET")
-    ] = None
+    metric: Annotated[Texts, _option("--metric", "Use this metric only. Repeatable.", "NAME")] = None
+    exclude: Annotated[Texts, _option("--exclude", "Leave out this row or column. Repeatable.", "NAME")] = (
+        None
+    )
+    keep: Annotated[Texts, _option("--keep", "This row or column holds results. Repeatable.", "NAME")] = None
     methods_in: Annotated[
-        str | None, _option("--methods-in", "Where the methods are: columns or rows.", "WHERE")
+        Text, _option("--methods-in", "Where the methods are: columns or rows.", "WHERE")
     ] = None
-    header: Annotated[
-        bool | None, _option("--header/--no-header", "Whether a first row of numbers names the methods.")
-    ] = None
-    decimal: Annotated[
-        str | None, _option("--decimal", "The decimal mark, where 1,234 leaves it open: . or ,", "MARK")
-    ] = None
-    row_column: Annotated[
-        list[str] | None, _option("--row-column", "The column that labels the rows. Repeatable.", "NAME")
-    ] = None
+    row_column: Annotated[Texts, _option("--row-column", "The column of data sets. Repeatable.", "NAME")] = (
+        None
+    )
     method_column: Annotated[
-        list[str] | None,
-        _option("--method-column", "Long format: the column of methods. Repeatable.", "NAME"),
+        Texts, _option("--method-column", "The column of methods. Repeatable.", "NAME")
     ] = None
-    score_column: Annotated[
-        str | None, _option("--score-column", "Long format: the column of scores.", "NAME")
+    score_column: Annotated[Texts, _option("--score-column", "The column of scores. Repeatable.", "NAME")] = (
+        None
+    )
+    run_column: Annotated[Texts, _option("--run-column", "The column of repeats. Repeatable.", "NAME")] = None
+    study_column: Annotated[Text, _option("--study-column", "The column of studies.", "NAME")] = None
+    factor_separator: Annotated[
+        Text, _option("--factor-separator", "Parts the methods' names into factors.", "TEXT")
     ] = None
+    factor_names: Annotated[
+        Text, _option("--factor-names", "The factors' names, between commas.", "LIST")
+    ] = None
+    sheet: Annotated[Text, _option("--sheet", "Which sheet or table: a name or a number.", "SHEET")] = None
+    header: Annotated[
+        bool | None, _option("--header/--no-header", "Whether a first row of numbers holds names.")
+    ] = None
+    decimal: Annotated[Text, _option("--decimal", "The decimal mark: . or ,", "MARK")] = None
+    encoding: Annotated[Text, _option("--encoding", "For text such as cp1251 or gbk.", "NAME")] = None
 
     @property
-    def path(self) -> Path | None:
-        """The input file; None for standard input."""
-        if self.example == (self.table is not None):
+    def _sources(self) -> list[str]:
+        if self.example == bool(self.tables):
             raise InputError(
                 "Give either a table or --example, not both."
                 if self.example
                 else "Name a table of results, or try --example."
             )
-        if self.table is None:
-            return EXAMPLE
-        return None if self.table == "-" else Path(self.table).expanduser()
+        return self.tables or [str(EXAMPLE)]
+
+    @property
+    def paths(self) -> list[Path]:
+        """All input files."""
+        from ..tables.read import files_of
+
+        return [Path(path).expanduser() for path in files_of(self._sources) if path != "-"]
 
     @property
     def name(self) -> str:
         """A short name for titles."""
-        return self.path.name if self.path else "standard input"
+        first, *others = self._sources
+        name = "standard input" if first == "-" else Path(first).expanduser().absolute().name
+        return f"{name} and {len(others)} more" if others else name
 
-    def read(self, reference: str = "best") -> "Scores":
-        """Read and check the table, with its notes and direction."""
-        source = self.path or "-"
-        if self.lower_is_better and self.lower_in:
-            raise InputError("Give either --lower-is-better, for all rows, or --lower-in, for some.")
+    def read(self, reference: str = "best", *, tested: bool = True) -> "Scores":
+        """The scores in all files together. If nothing is to be `tested`, splits need no size."""
+        sources = self._sources
+        from ..tables import as_scores
 
-        from ..tables import as_scores, read_table
+        return self._asking(functools.partial(as_scores, sources, tested=tested), reference)
 
-        frame = read_table(
-            source,
-            sheet=self.sheet,
-            exclude=self.exclude or (),
-            keep=self.keep or (),
-            methods_in=self.methods_in,
-            missing=self.missing,
-            header=self.header,
-            decimal=self.decimal,
-            row_column=self.row_column,
-            method_column=self.method_column,
-            score_column=self.score_column,
-        )
-        higher: Any = {None: True, True: False, False: "always"}[self.lower_is_better]
-        if self.lower_in:
-            insisted = dict.fromkeys(map(str, frame.index), True) if higher == "always" else {}
-            higher = insisted | dict.fromkeys(self.lower_in, False)
-        return as_scores(frame, higher_is_better=higher, reference=reference)
+    def read_each(self, reference: str = "best") -> dict[str, "Scores"]:
+        """The scores of each study: of each file, or of each that a file names."""
+        sources = self._sources
+        from ..tables import read_studies
+
+        return self._asking(functools.partial(read_studies, sources), reference)
+
+    def _asking(self, read: Callable[..., Result], reference: str) -> Result:
+        """Read. On a terminal, prompt for what is open; elsewhere, end with a command that answers it."""
+        from ..tables.questions import OpenQuestions, answered
+
+        given = {each.name: getattr(self, each.name) for each in fields(self)[3:]}
+        given["higher_is_better"] = None if self.lower_is_better is None else not self.lower_is_better
+        given["factor_names"] = self.factor_names and self.factor_names.split(",")
+        given["reference"] = reference
+        answers: dict[str, Any] = {}
+        shown = ""
+        while True:
+            try:
+                result = read(**answered(given, answers))
+            except OpenQuestions as open_:
+                if "-" in self._sources or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+                    command = command_with(open_.likeliest)
+                    raise InputError(
+                        f"{open_.listed}\nIf each first answer is right, run:\n{command}"
+                    ) from None
+                if open_.corner != shown:
+                    _say(f"\n{(shown := open_.corner)}")
+                answers = answered(answers, _prompt(open_.questions[0]))
+            else:
+                if answers:
+                    _say(f"\nTo repeat these answers:\n{command_with(answers)}\n")
+                return result
+
+
+def _prompt(question: "Question") -> Mapping[str, Any]:
+    from ..tables.questions import spelt
+
+    _say(f"\n{question.text}")
+    answers = {str(number): answer for number, answer in enumerate(question.answers.values(), 1)}
+    for (number, answer), meaning in zip(answers.items(), question.answers, strict=True):
+        _say(f"  {number}. {meaning} ({spelt(answer)})")
+    while (choice := typer.prompt("Your answer", default="1", err=True).strip()) not in answers:
+        _say(f"Type a number from 1 to {len(answers)}, or Ctrl-C to stop.")
+    return answers[choice]
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr)
 
 
 def takes_table(command: Callable[..., None]) -> Callable[..., None]:

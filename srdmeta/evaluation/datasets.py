@@ -151,7 +151,7 @@ def _parts(name: str, source: Any, roles: Roles, notes: list[str], reading: dict
 
 
 def _read(name: str, path: Any, roles: Roles, reading: dict[str, Any]) -> pd.DataFrame:
-    from ..tables.read import read_columns
+    from ..tables import read_columns
 
     frame = read_columns(path, **reading)
     target = roles.target_of(name, frame)

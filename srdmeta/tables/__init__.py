@@ -1,11 +1,12 @@
-"""Files and DataFrames to one checked table: rows are objects, columns are methods.
+"""Files and DataFrames to `Scores`. The reader acts on evidence, and asks where there is none.
 
-A file goes through `formats` (bytes to a grid of cells), `header` (where the table stands), `sheet` (named
-columns), `layout` (labels, methods, what is no result) and `check`. A DataFrame joins at `sheet`.
+A file becomes a grid of cells (`formats`), and then a sheet of named columns (`header`, `from_file`); a
+DataFrame joins there. `columns` tells labels from numbers, `roles` says what the labels stand for, and
+`draft` puts each score in its place. `interpret` settles what the scores mean, and `read` is the way in.
 """
 
-from .check import check_table
-from .interpret import ReadOptions, as_scores, read_scores
-from .read import read_columns, read_table
+from .options import ReadOptions
+from .raw import read_columns
+from .read import as_scores, read_scores, read_studies, read_table
 
-__all__ = ["ReadOptions", "as_scores", "check_table", "read_columns", "read_scores", "read_table"]
+__all__ = ["ReadOptions", "as_scores", "read_columns", "read_scores", "read_studies", "read_table"]

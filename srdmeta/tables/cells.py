@@ -4,14 +4,15 @@ import math
 import re
 from typing import NamedTuple
 
-from .markup import plain_latex, plain_markdown
+from .latex import plain_latex
+from .markup import plain_markdown
 
 # Ends the text of a number that a workbook stored as such: its point is a decimal point in any locale.
 STORED = "\t"
 
 _MISSING_WORDS = re.compile(
     r"|n[./]?[adr]\.?|-?nan|<na>|null|none|nil|missing|oom|oot|dnf|time(?:d )?out|out of memory|fail(?:ed)?"
-    r"|error|crashed|#(?:n/a|nv|div/0!|value!|num!|ref!|name\?|null!)"
+    r"|error|crashed|tbd|o\.o\.m\.?|#(?:n/a|nv|div/0!|value!|num!|ref!|name\?|null!)"
 )
 _ONLY_SIGNS = re.compile(r"[-–—‒―/\\?.…*†‡×✗\s]+")
 _NO_RESULT = re.compile(r"(?:nan|na|n/a|-+) ?(?:%|(?:±|\+/?-|\() ?(?:nan|na|n/a|-+|0[.,]?0*)\)?)")

@@ -1,177 +1,264 @@
-"""Rows and columns that hold numbers but no results: summaries, spreads, and facts about data sets."""
+"""Rows and columns that hold no results: what the user excludes, copies, summaries, and text."""
 
 import warnings
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from . import names
-from .scores import Scores, named
-from .summaries import Findings, find_summaries, find_unnamed
-
-_REMEDY = (
-    "Say --exclude NAME for each, or --keep NAME if it holds results (Python: read_table's exclude= or "
-    "keep=)."
-)
-
-
-def drop_summaries(scores: Scores, text: np.ndarray, keep: Collection[str]) -> tuple[Scores, bool]:
-    """Also tells whether a summary column ranks the rows, which are then the methods."""
-    rows, columns = scores.rows.tolist(), scores.columns.tolist()
-    methods = np.flatnonzero([not (names.is_reference(name) or _is_aside(name)) for name in columns])
-    suspects = {
-        at: kind for at, kind in names.summary_kinds(names.lines(scores.rows)).items() if rows[at] not in keep
-    }
-    plain_rows = np.delete(np.arange(len(rows)), list(suspects))
-    if len(plain_rows) < 2:
-        plain_rows = np.arange(len(rows))
-
-    def part(cells: np.ndarray, columns: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
-        cells = cells if len(columns) == len(cells) else cells[columns]
-        return cells if rows is None or len(rows) == cells.shape[1] else cells[:, rows]
-
-    labels = [columns[at] for at in methods]
-    kinds = {
-        at: kind
-        for at, kind in names.summary_kinds(names.lines(scores.columns[methods])).items()
-        if labels[at] not in keep
-    }
-    across = Findings()
-    if kinds:
-        across = find_summaries(
-            part(scores.values, methods, plain_rows), part(text, methods, plain_rows), kinds
-        )
-    scored = part(scores.values, methods, plain_rows)
-    find_unnamed(scored, across, _free(labels, keep), 1)
-    real = np.delete(methods, across.summaries)
-    values = part(scores.values, real).T
-    down = find_summaries(values, part(text, real).T, suspects)
-    find_unnamed(values, down, _free(rows, keep), 4)
-    notes = []
-    for noun, found, known in (("row", down, rows), ("column", across, labels)):
-        if found.doubtful:
-            raise InputError(
-                f"By name and values, {named(noun, [known[at] for at in found.doubtful])} may be a summary "
-                f"of the others, or describe them. {_REMEDY}"
-            )
-        if found.summaries:
-            notes.append(f"Left out the summary {named(noun, [known[at] for at in found.summaries])}.")
-        if found.cleared:
-            notes.append(
-                f"Kept {named(noun, [known[at] for at in found.cleared])}: the values are no summary of the "
-                f"other {noun}s. --exclude leaves a {noun} out."
-            )
-    scores = scores.without_rows(down.summaries).without_columns(methods[across.summaries])
-    return scores.noting(*notes), across.ranks_across
+from ..text import count, listing
+from . import measures, names
+from .columns import Key, combined
+from .draft import Draft, cells
+from .options import Options
+from .questions import Question, exclude_or_keep, named
+from .sheet import BOLD_CELL
+from .summaries import is_mean, is_unlike, matches, ranks_of
 
 
-def _free(labels: list[Hashable], keep: Collection[str]) -> Callable[[int], bool]:
-    """Which labels may belong to a summary by any name. Numbered ones, such as set12, do not."""
-    return lambda at: isinstance(name := labels[at], str) and name not in keep and not name[-1:].isdigit()
-
-
-def _is_aside(name: Hashable) -> bool:
-    """A column that no summary of the methods would cover."""
-    if not names.is_doubtful_column(name) or names.summary_kind(name):
-        return False
-    return bool(names.is_count(name) or names.spread_of(name))
-
-
-def drop_spreads(scores: Scores, keep: Collection[str]) -> Scores:
-    """Leave out standard deviations that have columns of their own, as in LDA_mean, LDA_std."""
-    columns = scores.columns.tolist()
-    spreads = {
-        at: of
-        for at, name in enumerate(columns)
-        if names.is_doubtful_column(name) and name not in keep and (of := names.spread_of(name)) is not None
-    }
-    if not spreads:
-        return scores
-    stems = {names.stem(name): at for at, name in enumerate(columns) if at not in spreads}
-    owners = {at: stems.get(of) if of else at - 1 if len(spreads) > 1 else None for at, of in spreads.items()}
-    # One such column is a method, as 'CART 1 SE' beside 'CART 1' is, unless its values are far smaller.
-    size = np.nan_to_num(np.abs(scores.values), posinf=0).mean(axis=1)
-    drop = [
-        at
-        for at, owner in owners.items()
-        if owner is not None
-        and owner >= 0
-        and (size[at] < size[owner] / 2 or 2 * len(spreads) >= len(columns) > 2)
-    ]
-    if not drop:
-        return scores
-    note = f"Left out the spread or rank in {named('column', scores.columns[drop])}."
-    scores = scores.without_columns(drop).noting(note)
-    bare = scores.columns.astype(str).str.replace(
-        r"(?i)[ _.]\(?(?:mean|avg)\)?$|^(?:mean|avg)[ _.]", "", regex=True
+def is_kept(label: Hashable, options: Options) -> bool:
+    return (
+        isinstance(label, names.Kept)
+        or str(label) in options.keep
+        or (isinstance(options.reference, str) and str(label) == options.reference and not options.rule)
     )
-    return Scores(scores.values, scores.rows, bare, scores.notes, scores.kept) if bare.is_unique else scores
 
 
-def has_spread_rows(rows: pd.Index) -> bool:
-    """Whether every second row is the spread of another, as in 'iris mean', 'iris sd'."""
-    if rows.dtype.kind != "O" or not len(rows) or not names.spread_of(rows[-1]):
-        return False
-    return 2 * sum(bool(names.spread_of(row)) for row in rows) == len(rows)
+def drop_excluded(draft: Draft, options: Options) -> Draft:
+    if not options.exclude:
+        return draft
+    draft.notes.append(f"Left out as asked: {', '.join(options.exclude)}.")
+    lines = {
+        at for labels in (*draft.labels.values(), draft.shown()) for at in options.named("exclude", labels)
+    }
+    return draft.without(lines, options.named("exclude", draft.methods))
 
 
-def drop_spread_rows(scores: Scores, keep: Collection[str]) -> Scores:
-    if not has_spread_rows(scores.rows):
-        return scores
-    stems = set(map(names.stem, scores.rows))
-    drop = [at for at, row in enumerate(scores.rows) if names.spread_of(row) in stems and row not in keep]
-    note = f"Left out the spread in {named('row', scores.rows[drop])}."
-    return scores.without_rows(drop).noting(note) if drop else scores
-
-
-def refuse_facts(scores: Scores, keep: Collection[str]) -> None:
-    """Stop at columns such as #samples, which would win if they were ranked."""
-    columns = scores.columns.tolist()
-    values = scores.values[:, :: len(scores.rows) // 200 + 1]
-    if not values.size:
-        return
-    present = ~np.isnan(values)
-    whole = ((values == np.rint(values)) | ~present).all(axis=1) & present.any(axis=1)
-    by_name = np.array(
-        [
-            names.is_doubtful_column(name) and (names.is_count(name) or names.may_be_fact(name))
-            for name in columns
-        ]
-    )
-    places = np.arange(len(columns))
-    # Facts stand before the methods, and are mostly whole numbers.
-    leading = (places < min(3, len(columns) // 2)) & (values.shape[1] > 3)
-    suspect = by_name | leading | (whole & ~whole.all())
-    surest = (~suspect, ~by_name & ~whole, ~by_name)
-    methods = next((mask for mask in surest if mask.sum() > 1), ~by_name)
-    facts = []
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore", RuntimeWarning)
-        for at in np.flatnonzero(suspect) if methods.any() else ():
-            name, own, others = columns[at], values[at], values[methods]
-            if not isinstance(name, str) or name in keep or names.is_reference(name):
-                continue
-            low, high = np.nanmin(others, axis=0), np.nanmax(others, axis=0)
-            margin = np.maximum(2 * (high - low), 0.3 * np.abs(high))
-            apart = ((own < low - margin) | (own > high + margin))[present[at]].mean() >= 0.6
-            counts = whole[at] and not whole[methods].any()
-            if by_name[at]:
-                beyond = ((own < np.nanmin(low)) | (own > np.nanmax(high))).mean() >= 0.5
-                beyond &= whole[at] or len(name) > 1  # D may follow A, B and C
-                is_fact = (apart and (beyond or counts)) or (whole[at] and names.is_count(name))
-            else:  # Far beyond scores that are all fractions or percentages, or a setting that rises.
-                top = np.nanmax(np.abs(others))
-                beyond = top <= 100 and np.nanmedian(own) > (1 if top <= 1 else 100)
-                rising = at == 0 and len(own) > 7 and (np.diff(own) > 0).all()
-                rising &= not (np.diff(others) >= 0).all(axis=1).any()
-                odd = leading[at] and counts and len(own) > 5 and len(set(own)) > 2
-                is_fact = apart and (rising or odd or (beyond and (whole[at] or at == 0)))
-            if is_fact:
-                facts.append(name)
-    if facts:
+def drop_copies(draft: Draft) -> Draft:
+    """Leave out empty rows without a name, and a row that was pasted twice. Other repeats of a name are refused."""
+    if not draft.methods.is_unique:
         raise InputError(
-            f"The numbers in {named('column', facts)} seem to describe the data, not to score a method. "
-            f"{_REMEDY}"
+            f"The table repeats the name of {named('method', draft.methods[draft.methods.duplicated()].unique())}. Give each a name of its own."
+        )
+    if draft.rows.dtype.kind == "O" and len(blank := np.flatnonzero(np.asarray(draft.rows) == "")):
+        draft = draft.without(blank[np.isnan(draft.values[blank]).all(axis=1)])
+    if (
+        draft.rows.dtype.kind in "iu" and len(draft.labels) == 1
+    ):  # Row numbers repeat harmlessly after `concat`.
+        return draft
+    lines = pd.Series(combined([Key("", labels) for labels in draft.labels.values()], len(draft.values)))
+    if not (again := lines.duplicated().to_numpy()).any():
+        return draft
+    copies = pd.DataFrame(draft.values).assign(line=lines).duplicated().to_numpy()
+    if (again & ~copies).any():
+        raise InputError(
+            f"The table repeats the name of {named('row', draft.shown()[again & ~copies].unique())}. Give each row a name of its own, or number the runs in a column."
+        )
+    draft.notes.append(f"Left out a second copy of {named('row', draft.shown()[again].unique())}.")
+    return draft.without(np.flatnonzero(again))
+
+
+def drop_summaries(draft: Draft, options: Options) -> Draft:
+    """Leave out what the values prove a summary, and ask about what only looks like one."""
+    rows, methods = draft.rows, draft.methods
+    suspects = [_suspects(labels, options) for labels in (rows, methods)]
+    if not any(suspects) and not any(
+        _may_hide_summary(labels[-1], options) for labels in (rows, methods) if len(labels) > 4
+    ):
+        return draft
+    text = np.zeros(draft.values.shape, bool) if draft.odd is None else draft.odd > BOLD_CELL
+    aside = [at for at in names.telling(methods) if names.is_count(methods[at])]
+    aside += (
+        [at for at, name in enumerate(methods) if names.is_reference(name) or name == options.reference]
+        if isinstance(options.reference, str)
+        else []
+    )
+    lines = np.delete(np.arange(len(rows)), list(suspects[0]) if len(rows) - len(suspects[0]) > 1 else [])
+    across, unsure_across = _judge(
+        draft.values[lines].T, text[lines].T, methods, suspects[1], aside, options, False
+    )
+    real = np.delete(np.arange(len(methods)), across + aside)
+    down, unsure = list[int](), list[int]()
+    parts = combined(
+        [Key("", draft.labels[role]) for role in ("metric", "run") if role in draft.labels], len(rows)
+    )
+    for part in {*parts[list(suspects[0])], parts[-1]}:
+        at = np.flatnonzero(parts == part)
+        at = np.arange(len(rows)) if np.isin(at, list(suspects[0])).all() else at
+        kinds = {
+            int(place): suspects[0][at[place]]
+            for place in np.flatnonzero(np.isin(at, list(suspects[0])))
+            if parts[at[place]] == part
+        }
+        found = _judge(
+            draft.values[np.ix_(at, real)], text[np.ix_(at, real)], rows[at], kinds, [], options, True
+        )
+        down, unsure = down + at[found[0]].tolist(), unsure + at[found[1]].tolist()
+    doubtful = [
+        label for label in (*rows[unsure], *methods[unsure_across]) if str(label) not in options.exclude
+    ]
+    if doubtful:
+        shown = listing(dict.fromkeys(str(label) or "(unnamed)" for label in doubtful), 12)
+        raise exclude_or_keep(f"{shown} may sum up the others, but the values do not prove it.", doubtful)
+    for at in down + unsure:
+        draft.footer = draft.footer or _direction_shown(
+            rows[at], draft.values[at, real], draft.values[np.ix_(lines, real)]
+        )
+    if across and across[-1] == len(methods) - 1 and _may_be_reference(draft, options):
+        draft.mean_column = methods[across.pop()]
+    for noun, labels in (("row", rows[down].unique()), ("column", methods[across])):
+        if len(labels):
+            draft.notes.append(
+                f"Left out the summary {named({'row': 'column', 'column': 'row'}[noun] if draft.turned else noun, labels)}."
+            )
+    return draft.without(down, across)
+
+
+def _suspects(labels: pd.Index, options: Options) -> dict[int, tuple[str, bool]]:
+    return {
+        at: kind
+        for at in names.telling(labels)
+        if (kind := names.summary_kind(labels[at])) and not is_kept(labels[at], options)
+    }
+
+
+def _may_hide_summary(label: Hashable, options: Options) -> bool:
+    """Any name may be a summary's, as in another language; but not a numbered one, such as set12."""
+    return isinstance(label, str) and not label[-1:].isdigit() and not is_kept(label, options)
+
+
+def _judge(
+    values: np.ndarray,
+    text: np.ndarray,
+    labels: pd.Index,
+    kinds: dict[int, tuple[str, bool]],
+    aside: list[int],
+    options: Options,
+    are_rows: bool,
+) -> tuple[list[int], list[int]]:
+    """The rows of `values` that are summaries, and those that may be."""
+    position, summaries, doubtful = np.arange(len(values)), list[int](), list[int]()
+    ordinary = ~np.isin(position, [*kinds, *aside])
+    if 2 * len(kinds) > len(values) + 12:  # Very many such names are the table's ordinary names.
+        kinds, ordinary = {at: kind for at, kind in kinds.items() if kind[1]}, ~np.isin(position, aside)
+    merits = are_rows and measures.are_measures(labels.tolist())
+    for at, (kind, exact) in list(kinds.items())[-200:]:
+        line, real = values[at], ~np.isin(position, [at, *summaries, *aside])
+        before, since = position < at, position > max(summaries, default=-1)
+        until = position < min((other for other in kinds if other > at), default=len(values))
+        bases = {
+            base.tobytes(): base
+            for base in (ordinary, real & before, since & before, ~before & real & until, real)
+        }
+        if not np.isfinite(line).any():
+            summaries += [at] if text[at].any() and kind not in ("mean", "level") else []
+        elif any(matches(line, values[base], kind) for base in bases.values() if base.sum() > 1):
+            summaries.append(at)
+        elif ordinary.any() and not (
+            measures.sense(labels[at]) and (merits or measures.own_sense(labels[at]) < 0)
+        ):
+            unlike = is_unlike(line, values[ordinary])
+            if kind == "test" and exact and unlike:
+                summaries.append(at)
+            elif (unlike and (exact or kind in ("rank", "wins"))) or (
+                kind == "mean"
+                and (
+                    (are_rows and (exact or _is_central(line, values[ordinary], 2)))
+                    or _is_central(line, values[ordinary], 0.5)
+                )
+            ):
+                doubtful.append(at)
+    for at in {*position[-3 if are_rows else -1 :], 0} - {*kinds, *aside}:
+        base = values[ordinary & ((position < at) if at else (position > 0))]
+        if (
+            len(base) > 3
+            and values.shape[1] > 2
+            and _may_hide_summary(labels[at], options)
+            and is_mean(values[at], base)
+        ):
+            summaries.append(int(at))
+    if are_rows and summaries:  # What follows the mean and is unlike the scores is one more footer.
+        base = values[ordinary & (position < max(summaries))]
+        doubtful += [
+            at
+            for at in position[max(summaries) + 1 :][-3:]
+            if ordinary[at]
+            and not measures.sense(labels[at])
+            and _may_hide_summary(labels[at], options)
+            and len(values) - max(summaries) < 5
+            and len(base) > 3
+            and is_unlike(values[at], base)
+        ]
+    return sorted(summaries), doubtful
+
+
+def _is_central(line: np.ndarray, base: np.ndarray, deviations: float) -> bool:
+    """Whether a row stays near the mean of the others, as a weighted mean does."""
+    with warnings.catch_warnings(action="ignore"):
+        return bool(
+            np.mean(np.abs(line - np.nanmean(base, axis=0)) > deviations * np.nanstd(base, axis=0)) <= 0.1
+        )
+
+
+def _direction_shown(label: Hashable, line: np.ndarray, base: np.ndarray) -> int:
+    """Which way a footer of ranks or wins says that the scores run, even if it is not quite exact."""
+    kind, _ = names.summary_kind(label) or ("", False)
+    won = measures.words(label) != "losses" and (
+        kind == "wins" or ("best" in measures.words(label) and is_unlike(line, base))
+    )
+    if not (won or kind == "rank"):
+        return 0
+    with warnings.catch_warnings(action="ignore"):
+        agreement = pd.Series(line).corr(pd.Series(np.nanmean(ranks_of(base, "average"), axis=0)))
+    return int(np.sign(agreement)) * (1 if won else -1) if abs(agreement) > 0.6 else 0
+
+
+def _may_be_reference(draft: Draft, options: Options) -> bool:
+    """A last column of row means is the reference in a table of measurements, and a summary in one of scores."""
+    kind, _ = names.summary_kind(draft.methods[-1]) or ("mean", False)
+    about = [str(draft.rows.name or ""), *draft.headings]
+    scored = any(
+        measures.sense(text) or measures.words(text).startswith(("data", "task", "bench")) for text in about
+    )
+    scored = (
+        scored
+        or names.share_of_methods(draft.methods.tolist()) > 0
+        or measures.are_measures(draft.rows.tolist())
+    )
+    return (
+        kind == "mean"
+        and options.rule == "best"
+        and options.higher_is_better is None
+        and not (scored or draft.turned)
+    )
+
+
+def refuse_text(draft: Draft) -> None:
+    """Name the text that is still there once the summaries have gone, and what is infinite."""
+    if draft.odd is not None and (text := (odd := draft.odd) > BOLD_CELL).any():
+        places = cells(text, draft.shown(), draft.methods, lambda line, at: odd[line, at][:40])
+        message = f"Text stands in place of a number in {count(int(text.sum()), 'cell')}: {places}."
+        rows, methods = text.mean(axis=1) >= 0.5, text.mean(axis=0) >= 0.5
+        if text[~rows][:, ~methods].any() or rows.all() or methods.all():
+            rows = text.any(axis=1) if not methods.any() or methods.all() else rows
+        names_ = [
+            str(label)
+            for label in (
+                *draft.rows[rows].unique(),
+                *draft.methods[
+                    methods & ~text[rows].all(axis=0)
+                    if rows.any() and text[~rows].any()
+                    else methods & ~rows.any()
+                ],
+            )
+        ]
+        raise Question(
+            f"{message} Correct it, or empty the cell if the result is missing; or else:",
+            {"leave them out": {"exclude": names_}},
+        )
+    if (infinite := np.isinf(draft.values)).any():
+        places = cells(infinite, draft.shown(), draft.methods)
+        raise InputError(
+            f"The table has {count(int(infinite.sum()), 'infinite value')}: {places}. Put a number there, or empty the cell if the method failed."
         )

@@ -5,21 +5,20 @@ import io
 import re
 import sys
 import unicodedata
-import zipfile
 import zlib
-from collections.abc import Callable, Mapping
-from functools import cache, partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..errors import InputError
-from ..text import listing
-from . import limits
-from .cells import STORED
-from .grid import SEPARATOR, Grid, delimited
-from .markup import latex_tables, markdown_tables
+from bs4 import UnicodeDammit
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+from ..errors import InputError
+from ..text import option
+from . import limits
+from .grid import SEPARATOR, Grid, choose, delimited
+from .latex import latex_tables
+from .markup import html_tables, markdown_tables
+
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
@@ -30,41 +29,7 @@ _OTHER_FORMATS = {
     b"\xfd7zXZ": "an xz archive",
     b"{\\rtf": "an RTF document",
 }
-_NOT_TABLES = re.compile(
-    r"""\s*(?:(?P<JSON>(?:\[\s*)?\{\s*"|\[\s*\[)|(?P<HTML>(?i:<(?:!doctype|html|table|\?xml))))"""
-)
-_REMEDY = "Save the table as CSV, xlsx, Markdown or LaTeX."
-# A table has too few letters to tell more encodings apart.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "gb18030", "latin_1"]
-
-
-def load(name: str, data: bytes, sheet: str | int | None) -> Grid:
-    """The content of a file decides its format."""
-    if data.startswith(_WORKBOOKS):
-        return _workbook(name, data, sheet)
-    for start, kind in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise InputError(f"{name} is {kind}, which cannot be read as a table. {_REMEDY}")
-    text, notes = _text(name, data)
-    if other := _NOT_TABLES.match(text[:200]):
-        raise InputError(f"{name} holds {other.lastgroup}, which cannot be read as a table. {_REMEDY}")
-    lines = text.split("\n", limits.LINES)
-    if len(lines) > limits.LINES:
-        limits.check_file(text.count("\n"), 1)
-    tables = []
-    if "|" in text:
-        tables = list(markdown_tables(lines))
-    if not tables and "&" in text and re.search(r"\\\\[ \t]*(?:$|[\\%\[])|\\begin\{", text, re.MULTILINE):
-        tables = list(latex_tables(text))
-    if tables:
-        grids = {str(number): partial(Grid.of, rows) for number, rows in enumerate(tables, 1)}
-        grid = _choose(name, "table", grids, sheet)
-    elif sheet is None:
-        grid = delimited(lines)
-    else:
-        raise InputError(f"{name} is plain text, which has no sheets. Leave out --sheet.")
-    grid.notes += notes
-    return grid
+_REMEDY = "Save the table as CSV, xlsx, JSON, HTML, Markdown or LaTeX."
 
 
 def read_bytes(source: Any) -> tuple[str, bytes]:
@@ -77,8 +42,6 @@ def read_bytes(source: Any) -> tuple[str, bytes]:
             name, data = "Standard input", _limited(getattr(sys.stdin, "buffer", sys.stdin))
         else:
             name, path = str(source), Path(source).expanduser()
-            if path.is_dir():
-                raise InputError(f"{name} is a folder. Name the file in it that holds the table.")
             limits.check_bytes(path.stat().st_size)
             with path.open("rb") as file:
                 data = file.read() if path.is_file() else _limited(file)
@@ -101,97 +64,59 @@ def _limited(file: BinaryIO | Any) -> bytes:
     return b"".join(parts)
 
 
-def _text(name: str, data: bytes) -> tuple[str, list[str]]:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    # Text that is valid UTF-8 is UTF-8, however odd its signs look to the library.
-    match = min(matches, key=lambda each: each.encoding != "utf_8" or b"\0" in data, default=None)
-    text, notes = "\0" if match is None else str(match), []
-    if match is not None and not match.encoding.startswith("utf"):
-        notes.append(f"Read the text as {match.encoding}. If names look wrong, save the file as UTF-8.")
+def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text of a file, and its encoding: as given, or as its mark says, or UTF-8, or else Excel's Western one."""
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise InputError(f"{name} is {kind}, which cannot be read as a table. {_REMEDY}")
+    decoded = UnicodeDammit(
+        data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252", "latin-1"]
+    )
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if encoding and data and used != decoded.find_codec(encoding):
+        raise InputError(
+            f"{name} cannot be read with {option('encoding', encoding)}. Name another, such as cp1251."
+        )
     if "\0" in text or SEPARATOR in text:
-        raise InputError(f"{name} is neither text nor a workbook. {_REMEDY}")
+        raise InputError(
+            f"{name} is neither text nor a workbook. {_REMEDY} If it is text, give {option('encoding')}."
+        )
     text = unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
     if not text or text.isspace():
         raise InputError(f"{name} is empty. It needs a header, then rows of numbers.")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, notes
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, used
 
 
-def _choose(name: str, noun: str, grids: Mapping[str, Callable[[], Grid]], sheet: str | int | None) -> Grid:
-    """The sheet asked for, by name or by number from 1, or else the only one that holds a table."""
-    titles = list(grids)
-    grids = {title: cache(make) for title, make in grids.items()}
-    if sheet is not None:
-        numbered = {str(number): title for number, title in enumerate(titles, 1)}
-        known = numbered | {title.strip().lower(): title for title in titles}
-        title = sheet if isinstance(sheet, str) and sheet in grids else known.get(str(sheet).strip().lower())
-        if title is None:
-            raise InputError(
-                f"{name} has no {noun} {sheet!r}. Give --sheet a name, "
-                f"or a number from 1: it has {listing(titles, 20)}."
-            )
-        return grids[title]()
-    if len(titles) == 1:
-        return grids[titles[0]]()
-    found = [title for title in titles if grids[title]().has_table()]
-    if not found:
-        raise InputError(
-            f"No {noun} of {name} holds three or more rows of numbers. Check that it is the right file."
+def grid_of(name: str, text: str, sheet: str | int | None) -> Grid:
+    """The content of a text decides its format."""
+    lines = text.split("\n", limits.LINES)
+    if len(lines) > limits.LINES:
+        limits.check_file(text.count("\n"), 1)
+    if text.lstrip()[:7] == "Tester:":
+        return _weka(lines)
+    tables = list(markdown_tables(lines)) if "|" in text else []
+    if "<" in text and re.search(r"(?i)<table\b", text):
+        tables = sorted(
+            [*tables, *html_tables(text, lines)], key=lambda table: [line for line, _ in table[0][:1]]
         )
-    if len(found) > 1:
-        raise InputError(
-            f"{name} has several {noun}s with numbers: {listing(found, 20)}. Choose one with --sheet."
-        )
-    grid = grids[found[0]]()
-    grid.notes.append(f"Read {noun} {found[0]}, the only one of {len(titles)} that holds a table of numbers.")
-    return grid
+    if not tables and "&" in text and re.search(r"\\\\[ \t]*(?:$|[\\%\[])|\\begin\{", text, re.MULTILINE):
+        tables = list(latex_tables(text))
+    if not tables:
+        return delimited(lines)
+    grids = {
+        str(at): Grid.of(rows, "", heading, prose) for at, (rows, heading, prose) in enumerate(tables, 1)
+    }
+    return choose(name, "table", list(grids), grids.__getitem__, sheet)
 
 
-def _workbook(name: str, data: bytes, sheet: str | int | None) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
-
-    def grid(title: str) -> Grid:
-        cells = book.get_sheet_by_name(title, load_merged_cells=False)
-        limits.check_file(cells.height, cells.width)
-        first = cells.start[0] + 1 if cells.start else 1
-        rows = ((line, list(map(_cell_text, row))) for line, row in enumerate(cells.to_python(), first))
-        return Grid.of(rows, heading=title)
-
-    try:
-        if data.startswith(b"PK"):
-            _check_unpacked_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        titles = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        return _choose(name, "sheet", {title: partial(grid, title) for title in titles}, sheet)
-    except PasswordError:
-        raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
-    except InputError:
-        raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError):
-        raise InputError(
-            f"{name} is a damaged or incomplete workbook, or no workbook at all. {_REMEDY}"
-        ) from None
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            if member.filename.startswith("xl/worksheets/") and not member.flag_bits & 1:
-                # One stray cell far out makes the library reserve the whole rectangle.
-                with archive.open(member) as sheet:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})([0-9]{1,7})"', sheet.read(4096))
-                if corner:
-                    columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-                    if int(corner[2]) * columns > 2 * limits.CELLS:
-                        raise InputError(
-                            f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, past the limit of "
-                            f"{limits.CELLS:,} cells. Copy the table alone to a new workbook."
-                        )
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0") + STORED
-    return unicodedata.normalize("NFC", str(cell)).replace(SEPARATOR, " ").strip()
+def _weka(lines: list[str]) -> Grid:
+    """The plain output of Weka's Experimenter. Its header cuts the names short, and its key has them whole."""
+    key = [match for line in lines if (match := re.match(r"\((\d+)\) (\S+)", line))]
+    schemes = [match[2] for match in key]
+    rows = [(1, ["dataset", *(f"{m[2]} {m[1]}" if schemes.count(m[2]) > 1 else m[2] for m in key)])]
+    for number, line in enumerate(lines, 1):
+        if row := re.match(r"(\S.*?)\s*\(\s*\d+\)(\s+[-\dN].*\|.*)", line):
+            cells = re.findall(r"(?:-?[\d.]+|NaN)(?:\s*\([^()]*\))?", row[2])
+            rows.append((number, [row[1].strip("'"), *cells]))
+    measure = next((line.partition(":")[2].strip() for line in lines if line.startswith("Analysing:")), "")
+    return Grid.of(rows, " ", measure.replace("incorrect", "error"))

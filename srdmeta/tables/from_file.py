@@ -2,68 +2,120 @@
 
 import csv
 import io
-import unicodedata
+import os
+import re
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from . import limits
+from ..text import option
 from .cells import decimal_marks, parse
-from .formats import load, read_bytes
-from .from_frame import split_columns
+from .exports import from_json
+from .formats import WORKBOOKS, decode, grid_of
+from .from_frame import split_columns, whole_names
 from .grid import Grid, sample
 from .header import Body, find_body
+from .latex import BOLD
+from .options import Options
 from .sheet import Sheet
+from .workbook import workbook
 
 _GAPS = ("", "NA", "NaN", "nan", "-")
-_LARGE = 200_000  # bytes
-_TOP = 40  # lines that show the layout of a large file
-_PARSER: dict[str, Any] = {"keep_default_na": False, "na_values": _GAPS}
 # Before pandas 3.1, the default parser counts leading zeros among its 17 digits.
-if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
-    _PARSER["float_precision"] = "round_trip"
+_PRECISION: Any = (
+    {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
+)
 
 
-def from_file(source: Any, sheet: str | int | None, header: bool | None, decimal: str | None) -> Sheet:
-    name, data = read_bytes(source)
+def from_file(source: Any, name: str, data: bytes, options: Options) -> Sheet:
+    """The content of a file decides its format."""
+    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) and source != "-" else None
+    if data.startswith(WORKBOOKS):
+        sheet = _parsed(workbook(name, data, options.sheet), None, options)
+    else:
+        text, encoding = decode(name, data, options.encoding)
+        if re.match(r"""\s*(?:(?:\[\s*)?\{\s*"|\[\s*\[)""", text):
+            sheet = from_json(name, text, options.decimal)
+        else:
+            grid = grid_of(name, text, options.sheet)
+            same = (
+                path
+                and grid.verbatim
+                and path.is_file()
+                and path.stat().st_size == len(data)
+                and data.isascii()
+            )
+            sheet = _parsed(grid, path if same else None, options)
+        if not options.encoding and not encoding.startswith("utf"):
+            sheet.notes.append(
+                f"Read the text as {encoding}. If names look wrong, give {option('encoding')}."
+            )
+    return replace(sheet, headings=(*sheet.headings, path.name)) if path else sheet
+
+
+def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
+    body = find_body(grid, options.header)
+    width, rows, separator = len(body.parts), body.rows, grid.separator
+    plain, mark = _plain_columns(grid, body, options.decimal)
+    columns = max(width, body.widest)
+    # Where the rows are just the rest of a file, pandas reads them from there, on several threads.
+    if path and grid.rows[body.line - 1 :] in (rows, [*rows, ""]):
+        source, skip = path, body.line - 1
+    else:
+        source, skip = io.BytesIO("\n".join(rows).encode(errors="replace")), 0
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        frame = pd.read_csv(
+            source,
+            skiprows=skip,
+            names=range(columns),
+            dtype=dict.fromkeys(set(range(columns)).difference(plain), object) or None,
+            sep=separator,
+            decimal=mark if plain and mark else ".",
+            quoting=csv.QUOTE_NONE,
+            compression=None,
+            keep_default_na=False,
+            na_values=dict.fromkeys(plain, _GAPS),
+            **_PRECISION,
+        )
+    values = np.empty((width, len(rows)))
+    texts = split_columns(frame.iloc[:, :width], values, range(width))
 
     @cache
-    def by_line() -> Sheet:
-        grid = load(name, data, sheet)
-        return _from_body(grid, find_body(grid, header), decimal)
+    def typed(column: int) -> list[str]:
+        if column in texts and column not in plain:
+            return list(map(str.strip, texts[column].tolist()))
+        pad = separator * column
+        return [(row + pad).split(separator, column + 1)[column].strip() for row in rows]
 
-    if len(data) > _LARGE and b"\0" not in data:
-        # Whatever is amiss, reading by line mends it or names its place.
-        with suppress(ValueError):
-            top = b"".join(islice(io.BytesIO(data), _TOP))
-            if not any(line.count(b'"') % 2 for line in top.splitlines()) and b"\r\r" not in top:
-                grid = load(name, top, sheet)
-                if len(top) < len(data) and grid.delimiter.strip(" "):
-                    return _at_once(
-                        _file(source, data), data, grid, find_body(grid, header), decimal, by_line
-                    )
-    return by_line()
-
-
-def _file(source: Any, data: bytes) -> Path | io.BytesIO:
-    """A path where there is one, since pandas reads that on several threads."""
-    if not hasattr(source, "read") and (path := Path(source).expanduser()).is_file():
-        with path.open("rb") as file:
-            if file.read(100) == data[:100]:
-                return path
-    return io.BytesIO(data)
+    decimal = options.decimal or (mark if len(texts) < width else None)
+    parts: list[Any] = body.parts
+    sheet = Sheet(
+        whole_names(parts),
+        parts,
+        [""] * len(parts[0]),
+        values,
+        texts,
+        typed,
+        pd.RangeIndex(1, len(rows) + 1),
+        0,
+        body.notes,
+        body.headings,
+        grid.prose,
+        decimal,
+        grid.delimiter == ";" and mark is None,
+    )
+    sheet.sections = body.sections
+    return sheet
 
 
 def _plain_columns(grid: Grid, body: Body, decimal: str | None) -> tuple[list[int], str | None]:
     """The columns that pandas can read as numbers, by a sample of rows, and the decimal mark if it shows."""
-    width = len(body.names)
+    width = len(body.parts)
     some = [row.split(grid.separator)[:width] for row in sample(body.rows, 40)]
     shown = decimal_marks([number for row in some for cell in row[-30:] if (number := parse(cell))])
     mark = decimal or (min(shown) if len(shown) == 1 else None)
@@ -83,96 +135,4 @@ def _is_plain(cell: str, mark: str) -> bool:
         float(cell)
     except ValueError:
         return cell in _GAPS
-    return True
-
-
-def _read_csv(file: Path | io.BytesIO, **options: Any) -> pd.DataFrame:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        return pd.read_csv(file, **_PARSER, **options)
-
-
-def _from_body(grid: Grid, body: Body, decimal: str | None) -> Sheet:
-    width, rows, separator = len(body.names), body.rows, grid.separator
-    plain, mark = _plain_columns(grid, body, decimal)
-    frame = _read_csv(
-        io.BytesIO("\n".join([separator * max(width, body.widest), *rows]).encode(errors="replace")),
-        dtype=dict.fromkeys(set(range(width)).difference(plain), object) or None,
-        sep=separator,
-        decimal=mark if plain and mark else ".",
-        header=0,
-        names=range(max(width, body.widest) + 1),
-        usecols=range(width),
-        quoting=csv.QUOTE_NONE,
-        low_memory=width * len(rows) > 4_000_000,
-    )
-    values = np.empty((width, len(rows)))
-    texts = split_columns(frame, values, range(width))
-
-    @cache
-    def typed(column: int) -> list[str]:
-        if column in texts and column not in plain and all(texts[column]):  # else NA may be a label
-            return list(map(str.strip, texts[column]))
-        pad = separator * column
-        return [(row + pad).split(separator, column + 1)[column].strip() for row in rows]
-
-    known = decimal or (mark if len(texts) < width else None)
-    in_doubt = grid.delimiter == ";" and mark is None
-    return Sheet(list(body.names), values, texts, typed, body.notes, known, in_doubt, headings=body.headings)
-
-
-def _at_once(
-    file: Path | io.BytesIO,
-    data: bytes,
-    top: Grid,
-    body: Body,
-    decimal: str | None,
-    by_line: Callable[[], Sheet],
-) -> Sheet:
-    """Let pandas read a large file by the layout of its top. A ValueError unless all rows are like those."""
-    width = len(body.names)
-    plain, mark = _plain_columns(top, body, decimal)
-    if not plain or (mark is None and top.delimiter == ";"):
-        raise ValueError("the numbers are not plain")
-    if len(data) > 2 * limits.CELLS:
-        limits.check_file(data.count(b"\n"), width)
-    frame = _read_csv(
-        file,
-        sep=top.delimiter,
-        decimal=mark or ".",
-        header=None,
-        skiprows=body.line - 1,
-        skipinitialspace=True,
-        compression=None,
-    )
-    limits.check_file(*frame.shape)
-    if frame.shape[1] != width:
-        raise ValueError("the rows have other cells than the header")
-    for at in set(range(width)).difference(plain):
-        if pd.api.types.infer_dtype(np.asarray(frame[at]), skipna=False) != "string":
-            raise ValueError("pandas took labels for numbers or gaps")
-    values = np.empty((width, len(frame)))
-    texts = split_columns(frame, values, range(width))
-    cells = {at: "\0".join(column.tolist()) for at, column in texts.items()}
-    if (
-        # pandas fills up a short row, and it may be a remark.
-        (width - 1 in plain and np.isnan(values[-1]).any())
-        or any(at in plain or "\n" in text or "\r" in text for at, text in cells.items())
-        or (texts and all((column == body.names[at]).any() for at, column in texts.items()))
-    ):
-        raise ValueError("there is more than rows of results")
-    for at, text in cells.items():
-        if not text.isascii():
-            texts[at] = np.array(unicodedata.normalize("NFC", text).split("\0"), object)
-
-    @cache
-    def typed(column: int) -> list[str]:
-        if column in texts:
-            return list(map(str.strip, texts[column].tolist()))
-        if frame[column].dtype.kind == "i":  # such as a saved index, unless the top shows 007
-            whole = list(map(str, frame[column].tolist()))
-            if whole[: len(body.rows)] == [row.split(top.separator)[column] for row in body.rows]:
-                return whole
-        return by_line().typed(column)
-
-    return Sheet(list(body.names), values, texts, typed, body.notes, mark, headings=body.headings)
+    return not cell.endswith(BOLD)

@@ -40,8 +40,6 @@ def as_frame(table: Any) -> pd.DataFrame:
         return table
     if isinstance(table, pd.Series) and table.index.nlevels > 1:
         return table.to_frame()
-    if isinstance(table, str) or hasattr(table, "__fspath__"):
-        raise InputError(f"Expected a table, not a file name. Pass read_table({str(table)!r}).")
     if hasattr(table, "to_pandas"):
         return as_frame(table.to_pandas())
     try:
@@ -58,50 +56,59 @@ def as_frame(table: Any) -> pd.DataFrame:
         ) from None
 
 
-def flat(label: Hashable) -> Hashable:
-    """One label for the several parts of a MultiIndex entry."""
-    if not isinstance(label, tuple):
-        return label
-    return " ".join(str(part) for part in label if not names.is_blank(part))
-
-
-def from_frame(frame: pd.DataFrame, decimal: str | None) -> Sheet:
+def from_frame(frame: pd.DataFrame, decimal: str | None = None) -> Sheet:
     """The levels of the index come first, as columns, unless it merely counts the rows."""
     if frame.empty:
         raise InputError("The table is empty. It needs a column for each method and a row for each data set.")
     if (len(frame) - 10) * (frame.shape[1] - 10) > limits.CELLS or frame.shape[1] > limits.ROWS + 100:
         limits.check_size(*frame.shape)
-    columns, headings = frame.columns, [*frame.attrs.get("headings", ()), str(frame.columns.name or "")]
-    while columns.nlevels > 1 and len(columns) > 1:
-        constant = [at for at in range(columns.nlevels) if columns.get_level_values(at).nunique() == 1]
-        if not constant:
-            break
-        headings.append(str(columns[0][constant[0]]))
-        columns = columns.droplevel(constant[0])
-    heads = [label.strip() if isinstance(label, str) else label for label in map(flat, columns)]
-    single = frozenset(
-        name for name, dtype in zip(heads, frame.dtypes, strict=True) if str(dtype).lower() == "float32"
-    )
-    index = frame.index
+    index, depth = frame.index, frame.columns.nlevels
     counting = index.nlevels == 1 and index.name is None and index.dtype.kind in "iu"
     levels = [] if counting else [index.get_level_values(at) for at in range(index.nlevels)]
+    heads = [("",) * (depth - 1) + (level.name or "",) for level in levels]
+    heads += frame.columns.tolist() if isinstance(frame.columns, pd.MultiIndex) else zip(frame.columns)
+    parts = [
+        tuple(map(_part, head)) if depth > 1 else (head[0].strip() if type(head[0]) is str else head[0],)
+        for head in heads
+    ]
     flags = {name: "Float64" for name, dtype in frame.dtypes.items() if dtype.kind == "b"}
-    values = np.full((len(levels) + len(heads), len(frame)), np.nan)
+    values = np.full((len(heads), len(frame)), np.nan)
     numbers = frame.astype(flags) if flags and frame.columns.is_unique else frame
     texts = split_columns(numbers, values, range(len(levels), len(values)))
-    labels = [
-        strings(pd.Series(level)) if level.dtype.kind != "f" else np.array([f"{x:g}" for x in level], object)
-        for level in levels
-    ]
-    texts |= enumerate(labels)
+    texts |= enumerate(strings(pd.Series(level)) for level in levels)
 
     def typed(column: int) -> list[str]:
         if column in texts:
-            return [cell.strip() for cell in texts[column]]
+            return [cell.removesuffix(".0" + STORED).strip() for cell in texts[column]]
         return ["" if x != x else repr(x).removesuffix(".0") for x in values[column].tolist()]
 
-    heads = ["" if level.name is None else level.name for level in levels] + heads
-    notes = list(frame.attrs.get("notes", ()))
+    part_names = [str(name or "") for name in frame.columns.names]
+    index = levels[0] if len(levels) == 1 else index
     return Sheet(
-        heads, values, texts, typed, notes, decimal, False, index, single, len(levels), tuple(headings)
+        whole_names(parts),
+        parts,
+        part_names,
+        values,
+        texts,
+        typed,
+        index,
+        len(levels),
+        decimal=decimal,
+        is_file=False,
     )
+
+
+def _part(label: Hashable) -> Hashable:
+    return "" if names.is_blank(label) or label != label else label
+
+
+def whole_names(parts: Sequence[tuple[Hashable, ...]]) -> list[Hashable]:
+    return [
+        name[0] if len(name) == 1 else " ".join(str(part) for part in name if part != "") for name in parts
+    ]
+
+
+def to_frame(sheet: Sheet) -> pd.DataFrame:
+    """The cells of a sheet, to be rearranged and read again."""
+    frame = pd.DataFrame({at: sheet.texts.get(at, column) for at, column in enumerate(sheet.values)})
+    return frame.set_axis([str(name) for name in sheet.names], axis=1)

@@ -3,14 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ..errors import InputError
+from ..text import listing, option
 from . import limits, names
 from .cells import is_number, parse
+from .questions import Question
 
 # A row is one string with this between its cells, which takes a fraction of the memory of a list.
 SEPARATOR = "\x1f"
@@ -29,20 +31,24 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     separator: str = SEPARATOR  # Lines without quotes keep their own delimiter.
     headings: tuple[str, ...] = ()  # the name of the sheet, or a caption
+    prose: str = ""  # the text around a table of a document
+    verbatim: bool = False  # each row is a line of a UTF-8 file
 
     @classmethod
-    def of(cls, rows: Iterable[tuple[int, list[str]]], delimiter: str = "", heading: str = "") -> "Grid":
+    def of(
+        cls, rows: Iterable[tuple[int, list[str]]], delimiter: str = "", heading: str = "", prose: str = ""
+    ) -> "Grid":
         lines, joined = [], []
         for line, cells in rows:
             row = SEPARATOR.join(cells)
             lines.append(line)
             joined.append(_BREAKS.sub(" ", row) if "\n" in row or "\r" in row else row)
-        return cls(joined, lines, delimiter, headings=(heading,))
+        return cls(joined, lines, delimiter, headings=(heading,), prose=prose)
 
     def has_table(self) -> bool:
         """Whether it could hold results, unlike a sheet of remarks."""
         rows = (row.split(SEPARATOR, 50)[:50] for row in sample(self.rows, 60))
-        return sum(sum(map(bool, cells)) > 1 and any(map(is_number, cells)) for cells in rows) >= 3
+        return sum(sum(map(bool, cells)) > 1 and any(map(is_number, cells)) for cells in rows) >= 2
 
 
 def sample(rows: Sequence[str], size: int) -> list[str]:
@@ -66,7 +72,7 @@ def delimited(lines: list[str]) -> Grid:
     limits.check_file(len(lines), lines[len(lines) // 2].count(delimiter) + 1)
     if any('"' in line for line in lines):
         return Grid.of(_unquoted(lines, delimiter), delimiter)
-    return Grid(lines, range(1, len(lines) + 1), delimiter, separator=delimiter)
+    return Grid(lines, range(1, len(lines) + 1), delimiter, separator=delimiter, verbatim=True)
 
 
 def _unquoted(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -91,6 +97,8 @@ def _delimiter(lines: list[str]) -> str:
 
     def merit(delimiter: str) -> float:
         if delimiter == " ":
+            if all(", " in line for line in some[-3:]):  # A space after each comma is no delimiter.
+                return 0
             rows = [_words(line) for line in some]
         else:
             rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in some]
@@ -131,8 +139,45 @@ def _spaced(lines: list[str]) -> Grid:
             of_data = (
                 parse(words[-1]) and sum(map(is_number, words[len(label) :])) and not is_number(label[-1])
             )
-            if (of_data and all(map(parse, words[-scores:]))) or names.is_label(" ".join(label)):
+            if (of_data and all(map(parse, words[-scores:]))) or names.heading(" ".join(label)):
                 return [" ".join(label), *words[len(label) :]]
         return words
 
     return Grid.of(((number, cells(line)) for number, line in enumerate(lines, 1)), " ")
+
+
+def choose(
+    name: str, noun: str, titles: list[str], grid: Callable[[str], Grid], sheet: str | int | None
+) -> Grid:
+    """The sheet or table asked for, by name or by number from 1, or else the only one that holds numbers."""
+    if sheet is not None:
+        known = {str(at): title for at, title in enumerate(titles, 1)} | {
+            title.strip().lower(): title for title in titles
+        }
+        if (title := sheet if sheet in titles else known.get(str(sheet).strip().lower())) is None:
+            raise InputError(
+                f"{name} has no {noun} {sheet!r}. Give {option('sheet')} a name, or a number from 1: it has {listing(titles, 20)}."
+            )
+        return grid(str(title))
+    found = {title: each for title in titles if (each := grid(title)).has_table() or len(titles) == 1}
+    if not found:
+        raise InputError(
+            f"No {noun} of {name} holds two or more rows of numbers. Check that it is the right file."
+        )
+    largest, *others = sorted(
+        found, key=lambda title: -sum(len(re.findall(r"\x1f[-.\d]+", row)) for row in found[title].rows[:100])
+    )
+    if others:
+        answers = {}
+        for title in [largest, *sorted(others, key=titles.index)][:30]:
+            rows, about = found[title].rows, found[title].headings[0]
+            start = " ".join(rows[0].replace(SEPARATOR, " ").split())[:60]
+            answers[
+                f"{about[:50]} ({len(rows)} lines from line {found[title].lines[0]}: {start})".strip()
+            ] = {"sheet": title}
+        raise Question(f"{name} has several {noun}s with numbers. Which one is meant?", answers)
+    if len(titles) > 1:
+        found[largest].notes.append(
+            f"Read {noun} {largest}, the only one of {len(titles)} that holds a table of numbers."
+        )
+    return found[largest]

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import islice, pairwise, zip_longest
 
 from ..errors import InputError
-from ..text import count, listing
-from . import limits, names
+from ..text import count, listing, option
+from . import limits, measures, names
 from .cells import MISSING, is_number, parse, value_of
 from .grid import SEPARATOR, Grid, sample
+from .questions import Question
 
 _BLANK = SEPARATOR + " \t\xa0"
 _REMARK = re.compile(r"[#*†‡%(]|(?i:notes?|sources?|table|legend)\b|.*[:=] |(?:\S+ +){3}|.*\w \w.*\.$")
@@ -18,12 +19,13 @@ _REMARK = re.compile(r"[#*†‡%(]|(?i:notes?|sources?|table|legend)\b|.*[:=] |
 
 @dataclass
 class Body:
-    names: list[str]
+    parts: list[tuple[str, ...]]  # of each column's name, one for each row of the header
     rows: list[str]  # each has a cell for each name, and perhaps empty ones beyond
     widest: int  # the most cells that a row has
     line: int  # where the first row stands in the file
     notes: list[str]
-    headings: tuple[str, ...]  # titles, and a name that spans all columns
+    headings: tuple[str, ...]  # titles and remarks
+    sections: list[str]  # the heading that each row stands under, if there are any
 
 
 def find_body(grid: Grid, header: bool | None) -> Body:
@@ -49,7 +51,7 @@ def find_body(grid: Grid, header: bool | None) -> Body:
     first, start, heads = _header(some[:100], some[100:], numeric, width, header)
     if header is None and not heads:
         notes.append(
-            "The first row holds numbers, so the columns are numbered. --header takes it as their names."
+            f"The first row holds numbers, so the columns are numbered. {option('header', True)} takes it as their names."
         )
     columns = _join(heads, numeric) if heads else _numbered(numeric, width)
     if heads and numeric[0] > 0 and start < len(rows) and not re.search(r"\w", rows[start]):
@@ -80,17 +82,21 @@ def find_body(grid: Grid, header: bool | None) -> Body:
     head = rows[start - 1] if heads and not all(map(is_number, heads[-1])) else None
     sizes = [text.count(grid.separator) + 1 for text in rows]
     full = len(columns)
-    needed = full - next((at for at, name in enumerate(reversed(columns)) if name), 0)
+    needed = full - next((at for at, name in enumerate(reversed(columns)) if any(name)), 0)
     between, repeats = [], []
-    for at in [at for at in range(start, end) if sizes[at] != full or rows[at] == head or rows[at][0] == "#"]:
+    odd = (at for at in range(start, end) if sizes[at] != full or rows[at] == head or rows[at][0] == "#")
+    for at in odd if grid.delimiter else range(start, end):
         text, size = row(at), sizes[at]
         if rows[at] == head:
             repeats.append(at)
         elif (text[0] == "#" and _is_remark(_cells(text), numeric, width)) or (
-            size == 1 and not is_number(text)
+            (size == 1 or (not grid.delimiter and full > 2 and len({*_cells(text)} - {""}) == 1))
+            and not any(map(is_number, _cells(text)))
         ):
             between.append(at)
-        elif size < needed or (size > full and text.split(SEPARATOR, full)[-1].strip(_BLANK)):
+        elif (size < needed and grid.delimiter) or (
+            size > full and text.split(SEPARATOR, full)[-1].strip(_BLANK)
+        ):
             hint = "Give each row one cell for each column"
             if grid.delimiter == "," and size > needed:
                 hint = "Put quotes around names and numbers that hold a comma"
@@ -112,18 +118,20 @@ def find_body(grid: Grid, header: bool | None) -> Body:
             )
     if repeats:
         notes.append(f"Left out {count(len(repeats), 'repeat')} of the header.")
-    above = [{*_cells(row(at))} - {""} for at in range(start)]
-    spanning = [{*cells[numeric[0] :]} - {""} for cells in heads]
     headings = (
         *grid.headings,
-        *(cell[:100] for cells in above + spanning if len(cells) == 1 for cell in cells),
+        *(" ".join(_cells(row(at)))[:200].strip() for at in [*range(first), *range(end, len(rows))][:20]),
     )
-    return Body(columns, body, max(sizes[start:end]), line(start), notes, headings)
+    sections, title = [], _cells(row(first - 1))[0] if first else ""
+    for at in range(start, end) if between else ():
+        title = max(_cells(row(at)), key=len) if at in between else title
+        sections += [] if at in skipped else [title]
+    return Body(columns, body, max(sizes[start:end]), line(start), notes, headings, sections)
 
 
-def _numbered(numeric: list[int], width: int) -> list[str]:
+def _numbered(numeric: list[int], width: int) -> list[tuple[str, ...]]:
     """Names for a table without a header: the first column of numbers is 1."""
-    return [str(at - numeric[0] + 1) if at >= numeric[0] else f"label {at + 1}" for at in range(width)]
+    return [(str(at - numeric[0] + 1) if at >= numeric[0] else f"label {at + 1}",) for at in range(width)]
 
 
 def _cells(row: str) -> list[str]:
@@ -208,10 +216,8 @@ def _header(
         verdict = header or _holds_names(top[data], below, numeric, width)
         if verdict or (not found and verdict is None):
             if not verdict:
-                raise InputError(
-                    f"The first row ({_quote(rows[data])}) may hold either names or results. "
-                    "Say --header or --no-header (Python: header=True or False), or add a row of names."
-                )
+                answers = {"names": {"header": True}, "results": {"header": False}}
+                raise Question(f"What does the first row ({_quote(rows[data])}) hold?", answers)
             found = [data]
         elif not found:
             return data, data, []
@@ -222,20 +228,30 @@ def _header(
         lower_names = [lower[at] for at in numeric if at < len(lower)]
         distinct = len(set(lower_names) - {""}) == len(lower_names)
         has_own_label = (
-            numeric[0] > 0 and lower[0] and not names.is_label(lower[0]) and "unit" not in lower[0].lower()
+            numeric[0] > 0 and lower[0] and not names.heading(lower[0]) and "unit" not in lower[0].lower()
         )
         if last - 1 in found and has_own_label and all(upper[at] for at in numeric if at < len(upper)):
             return last - 1, last, [upper]  # The lower row is one of results, spoilt by text.
         # Below a full row of names, a row such as [12], [3] or (2019), (2021) only adds to them.
         cites = last - 1 in found and all(name[:1] in "([" for name in lower_names)
-        if (cites or not distinct) and sum(map(bool, upper[numeric[0] :])) > 1:
+        measured = any(map(measures.sense, upper[numeric[0] :])) and not measures.are_measures(lower_names)
+        if (cites or measured or not distinct) and len({*upper[numeric[0] :]} - {""}) > (
+            distinct or not measured
+        ):
             first, heads = last - 1, [upper, lower]
+            while (
+                first
+                and len(top[first - 1]) == len(lower)
+                and len({*(parts := _join(heads, numeric)[numeric[0] :])}) < len(parts)
+                and any(top[first - 1][numeric[0] :])
+            ):
+                heads.insert(0, top[first := first - 1])
     if len(lower) == width - 1 and _lacks_corner(lower, rows[data:], numeric):
         heads = [["", *cells] for cells in heads]
         lower = heads[-1]
     # pandas writes the names of the index on a line of their own.
     following = top[last + 1] if last + 1 < data else []
-    names_index = any(map(names.is_label, filter(None, following))) or min(len(heads), len(following)) > 1
+    names_index = any(map(names.heading, filter(None, following))) or min(len(heads), len(following)) > 1
     if names_index and not any(following[numeric[0] :]):
         heads[-1] = [new or old for new, old in zip_longest(following, lower, fillvalue="")]
         last += 1
@@ -245,7 +261,7 @@ def _header(
 def _lacks_corner(head: list[str], rows: list[str], numeric: list[int]) -> bool:
     """Whether a header is one cell short because, as R does, it has none above the row names."""
     last_filled = any(len(cells := _cells(row)) > len(head) and cells[len(head)] for row in sample(rows, 20))
-    has_corner = not head[0] or (numeric[0] == 1 and names.is_label(head[0]))
+    has_corner = not head[0] or (numeric[0] == 1 and names.heading(head[0]))
     return last_filled and not has_corner
 
 
@@ -259,7 +275,7 @@ def _holds_names(cells: list[str], below: list[list[str]], numeric: list[int], w
         if cells[at] in others and cells[at]:
             return False
         if any(others) and (
-            names.is_label(cells[at]) or cells[at].lower() in ("class", "label", "target", "y", "k")
+            names.heading(cells[at]) or cells[at].lower() in ("class", "label", "target", "y", "k")
         ):
             return True
     if not cells[0] and all(row[0] for row in below):
@@ -291,17 +307,21 @@ def _is_ordered(values: list[float]) -> bool:
     return values in (sorted(values), sorted(values, reverse=True))
 
 
-def _join(heads: list[list[str]], numeric: list[int]) -> list[str]:
-    """One name for each column. A name in the upper of two rows also covers the empty cells to its right."""
+def _join(heads: list[list[str]], numeric: list[int]) -> list[tuple[str, ...]]:
+    """The parts of each column's name. A name in an upper row also covers the empty cells to its right."""
     if len(heads) == 1:
         # `to_markdown` prints the two levels of a name as a tuple.
-        return [re.sub(r"^\('(.*)', '(.*)'\)$", r"\1 \2", name).strip() for name in heads[0]]
-    units = len({heads[1][at] for at in numeric if at < len(heads[1])}) == 1
-    joined, group = [], ""
-    for at, (upper, lower) in enumerate(zip(*heads, strict=True)):
+        pairs = [re.fullmatch(r"\('(.*)', '(.*)'\)", name) for name in heads[0]]
+        return [
+            pair.groups() if pair else (name, "")[: 1 + any(pairs)]
+            for name, pair in zip(heads[0], pairs, strict=True)
+        ]
+    joined, groups = list[tuple[str, ...]](), [""] * (len(heads) - 1)
+    for at, (*uppers, lower) in enumerate(zip(*heads, strict=True)):
         if at < numeric[0]:
-            joined.append(lower or upper)
-        else:
-            group = upper or (group if lower else "")
-            joined.append(upper if units else f"{group} {lower}".strip())
+            joined.append((*groups, lower or next(filter(None, uppers[::-1]), "")))
+            continue
+        for level, upper in enumerate(uppers):
+            groups[level] = upper or (groups[level] if lower and not any(uppers[:level]) else "")
+        joined.append((*groups, "" if lower == groups[-1] else lower))
     return joined

@@ -1,67 +1,301 @@
-"""The one step from a file, a DataFrame or an array to `Scores`."""
+"""The one step from a sheet to `Scores`: first the layout, and then what the scores mean."""
 
-import os
+import re
 from dataclasses import replace
-from typing import Any, TypedDict, Unpack
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..scores import REFERENCE_RULES, Direction, Reference, Scores
-from ..text import listing
-from .check import check_table
-from .names import is_reference
-from .read import read_table
+from ..scores import REFERENCE_RULES, Scores
+from ..text import listing, option
+from . import float32, gaps, limits, measures, names
+from .columns import block_of
+from .direction import higher_is_better, said
+from .draft import Draft, draft_of
+from .exports import unfold_search
+from .extras import drop_copies, drop_excluded, drop_summaries, is_kept, refuse_text
+from .options import Options, unknown
+from .questions import Question
+from .roles import assign_roles
+from .scale import ask_about_strangers
+from .sheet import Sheet
+
+_BY_CLASS = re.compile(r"(?i)(?:sensitivity|specificity|precision|recall|f1)\b")  # as in 'recall setosa'
+_BEST = ("best", "max", "min")
 
 
-class ReadOptions(TypedDict, total=False):
-    """What a user may say about a table, to `read_scores` or to any analysis."""
-
-    higher_is_better: Direction | None
-    reference: Reference
-    missing: str | None
-    rows: str | None
-    test_size: float | None
-
-
-def read_scores(source: Any, **options: Unpack[ReadOptions]) -> Scores:
-    """Read results from a file, a DataFrame or an array."""
-    return as_scores(read_table(source) if isinstance(source, str | os.PathLike) else source, **options)
+def arrange(sheet: Sheet, options: Options) -> Draft:
+    """Each number of a sheet under its method, row, metric, run and study."""
+    block = block_of(sheet := unfold_search(sheet), options)
+    assign_roles(block, options)
+    draft = draft_of(block)
+    draft.prose, draft.is_file = sheet.prose, sheet.is_file
+    draft.metric_column = "metric" in draft.labels and any(key.role == "metric" for key in block.down)
+    return drop_copies(draft)
 
 
-def as_scores(table: Any, **options: Unpack[ReadOptions]) -> Scores:
-    """Scores ready for an analysis. Their `reference` is set exactly when it is given and not to be fused."""
-    reference: Any = options.pop("reference", "best")
-    given: Any = {name: value for name, value in options.items() if value is not None}
-    if isinstance(table, Scores):
-        scores = replace(table, **given) if given else table
-    else:
-        checked = check_table(
-            table, higher_is_better=given.pop("higher_is_better", True), missing=given.pop("missing", None)
+def as_arranged(frame: pd.DataFrame, options: Options) -> Draft | None:
+    """A frame of numbers in which `arrange` would find nothing to change; None for any other."""
+    rows, methods = frame.index, frame.columns
+    if (
+        options.arranges
+        or isinstance(rows, pd.MultiIndex)
+        or isinstance(methods, pd.MultiIndex)
+        or frame.empty
+    ):
+        return None
+    some = (
+        tuple(np.asarray(labels[:50] if len(labels) > 200 and labels is rows else labels).tolist())
+        if labels.dtype.kind == "O"
+        else ()
+        for labels in (rows, methods)
+    )
+    if not (_are_plain(*some, rows.name, methods.name) and rows.is_unique and methods.is_unique):
+        return None
+    limits.check_size(*frame.shape)
+    values = frame.to_numpy()
+    if values.dtype.kind not in "fiu" or (first := values[:6, 0].tolist()) == sorted(set(first)):
+        return None
+    return Draft(
+        np.asfortranarray(values, float),
+        methods,
+        {"row": rows},
+        headings=[str(methods.name or "")],
+        corner=str(rows.name or ""),
+    )
+
+
+@lru_cache(maxsize=64)
+def _are_plain(rows: tuple[Any, ...], methods: tuple[Any, ...], corner: Any, heading: Any) -> bool:
+    return not (
+        any(names.heading(name) or names.tells(name) or str(name) != str(name).strip() for name in methods)
+        or any(names.spread_of(row) is not None for row in rows)
+        or any(names.heading(side) == "method" for side in str(corner).replace("\\", "/").split("/"))
+        or names.heading(heading or "") not in ("counter", "method", None)
+        or names.heading(names.numbered(methods) or "?") == "run"
+        or names.share_of_methods(rows) - names.share_of_methods(methods) >= 0.25
+    )
+
+
+def clean(draft: Draft, options: Options) -> Draft:
+    """Leave out what is no result."""
+    whole = draft
+    draft = drop_excluded(drop_summaries(draft, options), options)
+    if options.keep:
+        options.named("keep", [*draft.methods, *draft.rows.unique()])
+    options.check_found("exclude", "keep")
+    if draft is not whole:
+        draft.gone = [*draft.gone, *options.exclude]
+    if not draft.values.size:
+        raise InputError(f"Nothing of the table is left. {' '.join(draft.notes)}")
+    refuse_text(draft)
+    if len(draft.values) > limits.ROWS or len(draft.methods) > limits.METHODS:
+        limits.check_size(draft.rows.nunique(), len(draft.methods))
+    if (values := float32.restore(draft.values)) is not draft.values:
+        draft.values = values
+        draft.notes.append("Took float32 copies, such as 0.9100000262, as the numbers they stand for.")
+    return draft
+
+
+def with_metrics(draft: Draft, options: Options) -> Draft:
+    """Part labels such as 'iris: error' into row and metric, and keep the metrics that the user chose."""
+    labels = draft.labels
+    draft.metric_column |= measures.words(draft.rows.name) == "figure of merit"
+    if "metric" not in labels and not draft.splits and options.rows != "merits" and names.telling(draft.rows):
+        codes, levels = draft.rows.factorize()
+        if (pairs := measures.split_off(levels.tolist())) and all(pairs):
+            rows, metrics = (pd.Index(side)[codes] for side in zip(*filter(None, pairs), strict=True))
+            by_class = all(map(_BY_CLASS.match, map(str, levels)))
+            if (rows.nunique() > 2 and not by_class) or options.metric or options.rows:
+                draft = replace(draft, labels=labels | {"row": rows, "metric": metrics})
+    if options.metric:
+        metrics = draft.labels.get("metric", draft.rows).map(measures.words)
+        known = {*metrics.unique(), *map(measures.words, draft.headings)}
+        for name in options.metric:
+            if measures.words(name) not in known and not options.shared:
+                raise unknown(option("metric"), name, draft.labels.get("metric", draft.rows))
+        if (chosen := metrics.isin([measures.words(name) for name in options.metric])).any():
+            draft = draft.without(np.flatnonzero(~chosen))
+    return draft
+
+
+def scores_of(draft: Draft, options: Options, *, tested: bool) -> Scores:
+    """Settle the reference, the direction and what a row is."""
+    draft = with_metrics(draft, options)
+    own = next((name for name in draft.methods.tolist() if names.is_reference(name)), None)
+    best = options.rule in _BEST and (own is None or options.rule != "best")
+    if best:
+        _ask_about_reference(draft, options)
+        ask_about_strangers(draft, options, by_values=True)
+    rows, test_size = _kind_of_rows(draft, options, asked=best and tested)
+    missing = options.missing or gaps.mark_of(draft.values)
+    higher = higher_is_better(draft, options, rows == "merits", needed=best or missing == "worst")
+    labels = dict(draft.labels)
+    if "metric" in labels and (
+        rows == "merits"
+        or (
+            labels["metric"].nunique() > 1
+            and len({*zip(draft.rows, labels["metric"], strict=True)}) == draft.rows.nunique()
         )
-        if (
-            checked.kept is not None
-            and isinstance(reference, list | np.ndarray)
-            and len(reference) == len(table)
-        ):
-            reference = np.asarray(reference)[checked.kept]
-        own = next(filter(is_reference, checked.methods.tolist()), None)
-        scores = Scores(
-            checked.values.T,
-            methods=checked.methods,
-            row_labels=checked.rows,
-            higher_is_better=~checked.lower,
-            reference=own,
-            notes=checked.notes,
-            **given,
+    ):
+        labels["row"] = draft.shown(("row", "metric"))  # No row has two metrics to compare, or each is a row.
+        del labels["metric"]
+    methods, factors = draft.methods, _factors(draft, options)
+    if (
+        own is not None and options.reference in ("best", own)
+        if isinstance(options.reference, str)
+        else False
+    ):
+        draft.notes.append(f"The column {own} is taken as the reference, not as a method.")
+    reference = options.reference
+    if (
+        draft.origin is not None
+        and isinstance(reference, list | tuple | np.ndarray)
+        and len(reference) > len(draft.values)
+    ):
+        reference = np.asarray(reference)[draft.origin]
+    scores = Scores(
+        draft.values,
+        methods=methods,
+        row_labels=labels.pop("row"),
+        higher_is_better=higher,
+        rows=rows,
+        test_size=test_size,
+        factors=factors,
+        reference=own,
+        missing=missing,
+        notes=dict.fromkeys(draft.notes),
+        **labels,
+    )
+    return with_reference(scores, reference)
+
+
+def _ask_about_reference(draft: Draft, options: Options) -> None:
+    found = [
+        name
+        for at in names.telling(draft.methods)
+        if names.may_be_reference(name := draft.methods[at]) and not names.is_reference(name)
+    ]
+    for name in [*found, draft.mean_column] if options.rule == "best" else []:
+        if name is not None and name in draft.methods and not is_kept(name, options):
+            other = {"no method": {"exclude": str(name)}, "a method like the others": {"keep": str(name)}}
+            raise Question(
+                f"Column {name} {'is the mean of the others' if name == draft.mean_column else 'may hold the true values'}. Is it the reference?",
+                {"rank the methods by how closely they follow it": {"reference": str(name)}} | other,
+            )
+
+
+def _kind_of_rows(draft: Draft, options: Options, asked: bool) -> tuple[str, float | None]:
+    """Data sets, splits or merits; and for splits the share that each tests on."""
+    rows, labels, folds = options.rows, draft.labels, draft.folds
+    some = np.asarray(draft.rows[:200]).tolist() if draft.rows.dtype.kind == "O" or draft.rows.name else []
+    runs, merits = _rows_look_like(tuple(some), draft.rows.name)
+    if runs and "fold" in runs:
+        folds = folds or draft.rows.nunique()
+    if rows is None and "study" not in labels:
+        few = len(labels) > 1 and draft.rows.nunique() <= 2
+        if draft.splits or runs or (few and "run" in labels):
+            rows = "splits" if asked or folds or draft.test_size or options.test_size else None
+        elif (merits and "metric" not in labels) or (few and "metric" in labels):
+            rows = "merits"
+    if rows != "splits":
+        return rows or "datasets", options.test_size
+    if (test_size := options.test_size or draft.test_size) is None and folds and 1 < folds <= 20:
+        test_size = 1 / folds
+        draft.notes.append(f"Took the rows as the splits of a {folds}-fold cross-validation.")
+    if test_size is None and asked:
+        raise Question(
+            "The rows seem to be splits of one data set, which share their data. What share does each test on?",
+            {
+                "a tenth, as in 10-fold cross-validation": {"test_size": 0.1},
+                "a fifth; or give any other share": {"test_size": 0.2},
+                "they are independent, and share no data": {"rows": "datasets"},
+            },
         )
-        if own is not None and isinstance(reference, str) and reference in ("best", own):
-            scores = scores.noting(f"The column {own} is taken as the reference, not as a method.")
-    return _with_reference(scores, reference)
+    return rows, test_size
 
 
-def _with_reference(scores: Scores, reference: Any) -> Scores:
+@lru_cache(maxsize=64)
+def _rows_look_like(rows: tuple[Any, ...], corner: Any) -> tuple[str, bool]:
+    """The word by which the rows are runs, if any; and whether they are figures of merit."""
+    stem, role = names.numbered(rows), names.heading(corner or "")
+    runs = (
+        ""
+        if stem is None
+        else stem
+        if names.heading(stem or "?") == "run"
+        else str(corner).lower()
+        if role == "run"
+        else ""
+    )
+    return runs, bool(rows) and role != "row" and measures.are_merits(rows) or (
+        role == "metric" and stem is None and measures.words(corner) != "figure"
+    )
+
+
+def _factors(draft: Draft, options: Options) -> pd.DataFrame | None:
+    factors = draft.factors
+    if separator := options.factor_separator:
+        parts = [[part.strip() for part in str(name).split(separator)] for name in draft.methods]
+        size = max(map(len, parts))
+        if short := [
+            name
+            for name, each in zip(draft.methods, parts, strict=True)
+            if len(each) < max(size, 2) and not names.is_reference(name)
+        ]:
+            raise InputError(
+                f"{option('factor_separator', separator)} does not part {listing(short)} into {max(size, 2)} factors."
+            )
+        factors = pd.DataFrame(parts, columns=[f"factor {at + 1}" for at in range(size)])
+    if options.factor_names:
+        if factors is None or len(options.factor_names) != factors.shape[1]:
+            raise InputError(
+                f"{option('factor_names')} needs one name for each of the table's {0 if factors is None else factors.shape[1]} factors."
+            )
+        factors = factors.set_axis(list(options.factor_names), axis=1)
+    return factors
+
+
+def revised(scores: Scores, options: Options) -> Scores:
+    """`Scores` as they are, but for what the options say."""
+    if options.arranges and (
+        wrong := [name for name in options.arranges if name not in ("exclude", "metric")]
+    ):
+        raise InputError(f"{option(wrong[0])} says how to read a table, and these Scores are already read.")
+    changes: Any = {
+        name: value
+        for name in ("rows", "test_size", "missing")
+        if (value := getattr(options, name)) is not None
+    }
+    if (
+        options.arranges
+        or options.lower_in
+        or options.higher_is_better is not None
+        or options.factor_separator
+        or options.factor_names
+    ):
+        axes = {"study": scores.study, "row": scores.row_labels, "metric": scores.metric, "run": scores.run}
+        labels = {role: axis for role, axis in axes.items() if axis is not None}
+        draft = Draft(scores.values, scores.methods, labels, factors=scores.factors)
+        signs = said(draft, options)
+        scores = replace(
+            scores,
+            higher_is_better=np.where(signs, signs > 0, scores.higher_is_better),
+            factors=_factors(draft, options),
+        )
+        draft = with_metrics(drop_excluded(draft, options), options)
+        options.check_found("exclude")
+        scores = scores.take(
+            slice(None) if draft.origin is None else draft.origin, scores.methods.isin(draft.methods)
+        ).noting(*draft.notes)
+    return with_reference(replace(scores, **changes) if changes else scores, options.reference)
+
+
+def with_reference(scores: Scores, reference: Any) -> Scores:
+    """Scores whose `reference` is set exactly when it is given, and not to be fused."""
     own = None if scores.reference is None else scores.reference.name
     if not isinstance(reference, str) and np.ndim(reference):
         reference = reference.rename(None) if isinstance(reference, pd.Series) else reference
@@ -77,7 +311,7 @@ def _with_reference(scores: Scores, reference: Any) -> Scores:
         reference = matches[0]
     else:
         raise InputError(
-            f"reference must be one of {', '.join(REFERENCE_RULES)}, a column ({listing(scores.methods)}) "
+            f"{option('reference')} must be one of {', '.join(REFERENCE_RULES)}, a column ({listing(scores.methods)}) "
             f"or one value a row; got {reference!r}."
         )
     if own is not None:

@@ -1,7 +1,7 @@
 """How large a table may be."""
 
 from ..errors import InputError
-from ..text import count
+from ..text import count, option
 
 ROWS = 100_000
 METHODS = 2_000
@@ -11,14 +11,14 @@ BYTES = 400_000_000
 LINES = 2_000_000
 
 
-def check_size(rows: int, methods: int) -> None:
-    """Refuse a table of results that is past a limit."""
+def check_size(rows: int, methods: int, lines: bool = False) -> None:
+    """Refuse a table of results that is past a limit. With `lines`, a row counts once for each run and metric."""
     if methods > METHODS:
         raise InputError(
             f"The table has {methods:,} methods; the limit is {METHODS:,}. If its methods are in rows, "
-            "say --methods-in rows (Python: transpose it); otherwise compare fewer at a time."
+            f"say {option('methods_in', 'rows')}; otherwise compare fewer at a time."
         )
-    for size, limit, noun in ((rows, ROWS, "rows"), (rows * methods, CELLS, "cells")):
+    for size, limit, noun in ((rows, LINES if lines else ROWS, "rows"), (rows * methods, CELLS, "cells")):
         if size > limit:
             raise InputError(
                 f"The table has {size:,} {noun}; the limit is {limit:,}. Use a sample of its rows."

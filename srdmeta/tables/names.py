@@ -1,187 +1,161 @@
 """What the name of a row or column suggests. Values have the last word wherever they can."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
 
-_METHOD = r"method|model|classifier|algorithm|algo?|approach|estimator|learner|clf|technique|solver|methode"
-_OBJECT = (
-    r"data ?set|data|task|problem|benchmark|object|compound|molecule|figure|figures? of merit|metric|measure"
-    r"|criterion|criteria|case|subject|item|file|sample|instance|datensatz"
+from .measures import own_sense, words
+
+_TAIL = r"s?(?: ?(?:name|id|no|nr|number|num|index|idx|type))?"
+_HEADINGS = {
+    "method": r"(?:\w+ )?(?:method|model|classifier|regressor|algorithm|algo?|approach|estimator|learner|clf"
+    r"|technique|solver|framework|system|agent|detector|optimi[sz]er|architecture|methode|模型|方法)",
+    "row": r"data ?set|data|task|problem|benchmark|object|compound|molecule|case|subject|item|file|sample"
+    r"|specimen|instance|game|env|environment|datensatz|数据集",
+    "metric": r"(?:eval\w* )?(?:metric|measure)|figures?(?: of merit)?|merit|criterion|criteria",
+    "run": r"(?:cv |random )?(?:run|seed|fold|rep|repeat|repetition|replicate|restart|trial|iteration|iter"
+    r"|resample|split|state)",
+    "study": r"study|studies|paper|publication",
+    "counter": r"|unnamed \d+(?: level \d+)?|id|no|nr|number|index|idx|row|name|row ?name|level \d|\w+ id",
+}
+_HEADING = re.compile("|".join(f"(?P<{role}>(?:{stem}){_TAIL})" for role, stem in _HEADINGS.items()))
+_COUNTED = (
+    r"(?:samples|instances|inst|examples|objects|observations|obs|cases|rows|features?|feats?|attributes|attrs?"
+    r"|variables|vars|classes|dimensions?|dims?|size|length)"
 )
-_RUN = (
-    r"run|seed|fold|rep|repeat|repetition|replicate|trial|iteration|iter|resample|split|random (?:state|seed)"
-)
-_TAIL = r"(?: ?(?:name|id|no|nr|number|index|idx))?"
-_METHODS = re.compile(rf"(?:{_METHOD})s?{_TAIL}")
-_OBJECTS = re.compile(rf"(?:{_OBJECT}){_TAIL}|(?:data ?set|task|problem|benchmark|object|metric)s")
-_RUNS = re.compile(rf"(?:cv )?(?:{_RUN}){_TAIL}")
-_COUNTERS = re.compile(
-    r"|#|unnamed: \d+(?: level \d+)?|id|no|nr|number|index|idx|row|names?|row ?names?|level \d"
-    r"|lp|s/n|sorszám|n[º°]|\w+ id"
-)
-_FACTS = (
-    r"(?:samples|instances|examples|objects|observations|obs|cases|rows|features?|feats?|attributes|attrs?"
-    r"|variables|vars|classes|dimensions?|dims?|train|test|size|length)"
-)
-_COUNTS = re.compile(
-    rf"# ?[a-z].*|(?:n|no|nr|num|number)(?: of)? ?{_FACTS}|(?:sample|train|test|training|data ?set) size"
-    r"|samples|instances|examples|features|attributes|variables|classes"
-)
-_MAYBE_FACTS = re.compile(
-    rf"{_FACTS}|[ndpk]|n \w+|cl|ir|count|year|support|epochs?|param(?:eter)?s|(?:run ?|cpu )?time(?: \(?m?s\)?)?"
-    r"|seconds"
+_COUNTS = re.compile(rf"(?:n|no|nr|num|number)(?: of)? ?(?:{_COUNTED}|train|test)|\w+ size|{_COUNTED}(?<=s)")
+_FACTS = re.compile(rf"{_COUNTED}|[ndpk]|n \w+|cl|ir|train|test|count|support|δ|delta|diff\w*|gain|improv\w*")
+_METHOD_FACTS = re.compile(
+    r"\b(?:\w*params?|parameters|size|[gm]?flops|g?macs|year|epochs?|refs?|price|tokens)\b"
 )
 _SPREADS = re.compile(
-    r"(?:(.*) )?\(?(?:sd|std|stdev|std dev|se|sem|stderr|±|\+/-)\)?|(?:sd|std) (.*)|(.*) rank"
+    r"(?:(.*) )?(?:sd|std|stdev|stddev|std dev|se|sem|stderr|ci)(?: \d)?|(?:sd|std) (.*)|(.*) rank"
 )
-_KNOWN_METHODS = re.compile(
-    r"(?:[lq]da|[k1-9] ?nn|svm|svc|rf|random ?forests?|cart|c4 5|j48|simca|pls(?: ?da)?|mlp|ann|cnn|lstm"
-    r"|resnet"
-    r"|xgb(?:oost)?|lightgbm|catboost|adaboost|naive ?bayes|nb|logistic ?regression|decision ?tree|bert"
-    r"|ours)(?![a-z])"
+_METHOD_LIKE = re.compile(
+    r"\b(?:[lq]da|[k1-9] ?nn|sv[mcr]|rf|random ?forest\w*|cart|c4 5|j48|simca|pls(?: ?da)?|mlp|ann|[cgr]nn|lstm"
+    r"|xgb\w*|lightgbm|\w*boost\w*|\w*bayes|nb|\w*regress\w+|\w*classifier|decision ?tree|\w*bert\w*|\w*former"
+    r"|gpt\w*|llama\w*|vit|(?:res|dense|u) ?net\w*|ours?|proposed|baseline|et al|w o|\d+b)(?![a-z])"
+)
+_DATA_LIKE = re.compile(
+    r"\b(?:iris|wine|cifar|\w*mnist|imagenet|svhn|coco|cora|citeseer|mmlu|gsm8k|squad|sst|ett[hm])(?![a-z])"
 )
 _SUMMARIES = {
-    "rank": r"(?:(?:mean|average|avg|ave?|median|friedman|sum of) ?)?rank(?:s|ing)?|rang|friedman",
-    "wins": r"wins?|loss?es|ties|w ?[/ ] ?[tdl](?: ?[/ ] ?[tl])?|[-+=≈]?/ ?[=≈]? ?/[-+]?|1st|top 1 count",
+    "rank": r"(?:(?:mean|average|avg|ave?|median|sum of) ?)?rank(?:s|ing)?|rang|friedman",
+    "wins": r"wins?|losses|ties|w [tdl](?: [tl])?|1st|top 1 count",
     "test": r"p ?val(?:ue)?s?|wilcoxon",
-    "aside": r"δ|delta|diff(?:erence)?|gain|improvement|year|# ?param\w*",
-    "spread": r"s d|sd|std|stdev|st dev|standard deviation|variance|var|range|se|sem|iqr|rsd|cv",
-    "level": r"mean|average|avg|ave?|median|geo ?mean|gmean|total|sum|overall|all|min(?:imum)?|max(?:imum)?"
-    r"|best|worst|count|[257][05]%|mittel(?:wert)?|durchschnitt|gesamt|moyenne|m[eé]dia|promedio|átlag"
-    r"|średnia|průměr|priemer|medel(?:värde)?|gemiddelde|ortalama|среднее|平均值?|ø",
+    "spread": r"s d|sd|std|stdev|st dev|standard deviation|variance|var|range|se|sem|iqr",
+    "mean": r"mean|average|avg|ave|median|geo ?mean|overall|mittel(?:wert)?|durchschnitt|moyenne|m[eé]dia|平均值?|ø",
+    "level": r"total|sum|all|min(?:imum)?|max(?:imum)?|best|worst|count|gesamt|[257][05]",
 }
-_QUALIFIER = r"grand|arithmetic|geometric|column|col|row|macro|number of|no of|num|n|#|total|overall"
 _SUMMARY = re.compile(
-    rf"(?:(?:{_QUALIFIER}) ?)?(?:"
-    + "|".join(f"(?P<{kind}>{words})" for kind, words in _SUMMARIES.items())
-    + r")(?P<more>[^\w].*)?"
+    r"\b(?:" + "|".join(f"(?P<{kind}>{stem})" for kind, stem in _SUMMARIES.items()) + r")\b"
 )
-_SUMMARY_START = re.compile(rf"\n(?= *+(?:\n|{_QUALIFIER}|(?:{'|'.join(_SUMMARIES.values())})(?![^\W_])))")
-_SPACES = str.maketrans("-_.*", "    ")
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+
+
+class Kept(str):
+    """A label that the user has said to keep. It says so to later analyses, for as long as it is not replaced."""
+
+    __slots__ = ()
 
 
 @lru_cache(maxsize=8192)
-def plain(name: Hashable) -> str:
-    return " ".join(str(name)[:100].lower().translate(_SPACES).split()).rstrip(":")
+def heading(name: Hashable) -> str | None:
+    """What the labels under a heading are: method, row, metric, run, study, or a counter that says nothing."""
+    bare = re.sub(r"^(?:params?|config|tags)[._/]|\s*\(.*\)$", "", str(name))
+    match = _HEADING.fullmatch(words(bare))
+    return (
+        match.lastgroup if match and not re.match(r"# ?[^\W\d]|samples$|instances$", bare.lower()) else None
+    )
 
 
-def lines(labels: pd.Index) -> str:
-    """Labels as one text with a line for each, which is quick to search. Empty where they are numbers."""
-    if labels.dtype.kind != "O":
-        return ""
-    cells = np.asarray(labels).tolist()
-    try:
-        text = "\n".join(cells)
-        if text.count("\n") < len(cells):
-            return text
-    except TypeError:
-        pass
-    return "\n".join(str(cell).replace("\n", " ") for cell in cells)
+def is_blank(name: Hashable) -> bool:
+    return name == "" or str(name).startswith("Unnamed: ")
 
 
 def is_reference(name: Hashable) -> bool:
     return isinstance(name, str) and name.strip().lower() in ("reference", "ref")
 
 
-def is_method(name: Hashable) -> bool:
-    """A heading for names of methods, such as 'Classifier'."""
-    return bool(_METHODS.fullmatch(plain(name)))
-
-
-def is_object(name: Hashable) -> bool:
-    """A heading for names of rows, such as 'Data set'."""
-    return bool(_OBJECTS.fullmatch(plain(name)))
-
-
-def is_run(name: Hashable) -> bool:
-    return bool(_RUNS.fullmatch(plain(name)))
-
-
-def names_runs(labels: Iterable[str]) -> bool:
-    """Whether labels may tell repeats apart, unlike 'train' and 'test'."""
-    return not any(plain(label).startswith(("train", "test", "val", "cal")) for label in set(labels))
-
-
-def is_counter(name: Hashable) -> bool:
-    """No heading, or one that says nothing, as over a saved index."""
-    return bool(_COUNTERS.fullmatch(plain(name)))
-
-
-def is_blank(name: Hashable) -> bool:
-    return name == "" or plain(name).startswith("unnamed: ")
-
-
-def is_label(name: Hashable) -> bool:
-    return is_counter(name) or is_object(name) or is_method(name) or is_run(name)
+def may_be_reference(name: Hashable) -> bool:
+    return bool(
+        re.fullmatch(
+            r"(?:exp|experiment(?:al)?|measured|observed|true|truth|actual|certified|assigned|nominal|consensus|reference|ground truth|gold standard)(?: values?| method)?",
+            words(name),
+        )
+    )
 
 
 def is_count(name: Hashable) -> bool:
     """Plainly a fact about a data set, such as '#samples'."""
-    return bool(_COUNTS.fullmatch(plain(name)))
+    return bool(_COUNTS.fullmatch(words(name)) or re.match(r"# ?[^\W\d]", str(name)))
 
 
+def describes_methods(name: Hashable) -> bool:
+    return bool(_METHOD_FACTS.search(words(name)))
+
+
+@lru_cache(maxsize=8192)
 def may_be_fact(name: Hashable) -> bool:
-    """Either a fact about a data set or a method, such as 'N'."""
-    return bool(_MAYBE_FACTS.fullmatch(plain(name)))
+    """Perhaps a fact about a data set or a method, or a difference; perhaps a method, as 'N' may be."""
+    return is_count(name) or describes_methods(name) or bool(_FACTS.fullmatch(words(name)))
 
 
 def spread_of(name: Hashable) -> str | None:
     """'lda' for 'LDA_std', '' for 'SD', None for a name that is no spread."""
-    match = (
-        _SPREADS.fullmatch(re.sub(r"\.\d+$", "", name).lower().replace("_", " ").replace(".", " ").strip())
-        if isinstance(name, str)
-        else None
+    match = _SPREADS.fullmatch(words(str(name).replace("±", " sd").replace("+/-", " sd")))
+    return match and (match[1] or match[2] or match[3] or "")
+
+
+def share_of_methods(labels: Sequence[Hashable]) -> float:
+    """The share of labels that look like methods, less the share that look like data sets."""
+    some = [words(label) for label in labels[:50]]
+    return sum(bool(_METHOD_LIKE.search(text)) or -bool(_DATA_LIKE.search(text)) for text in some) / (
+        len(some) or 1
     )
-    return match and plain(match[1] or match[2] or match[3] or "")
-
-
-def stem(name: Hashable) -> str:
-    """'lda' for 'LDA' and for 'LDA_mean'."""
-    return re.sub(r" \(?(?:mean|avg)\)?$|^(?:mean|avg) ", "", plain(name))
-
-
-def share_of_methods(labels: list[Hashable]) -> float:
-    """The share of labels that are well-known methods."""
-    some = labels[:50]
-    return sum(bool(_KNOWN_METHODS.match(plain(label))) for label in some) / max(len(some), 1)
 
 
 @lru_cache(maxsize=8192)
 def summary_kind(name: Hashable) -> tuple[str, bool] | None:
     """The kind of summary that a name suggests, and whether that is all that the name says."""
-    match = _SUMMARY.fullmatch(plain(name))
-    return (next(kind for kind in _SUMMARIES if match[kind]), not match["more"]) if match else None
+    text = words(name)
+    if not text:
+        return ("wins", True) if "/" in str(name) else None if name else ("mean", False)
+    match = _SUMMARY.search(text)
+    if not match or (match[0].isdigit() and name != f"{match[0]}%"):
+        return None
+    return str(match.lastgroup), match[0] == re.sub(r"^(?:number of|no of|num|n) ", "", text)
+
+
+def numbered(labels: Sequence[Hashable]) -> str | None:
+    """The stem of labels that differ only in a number: 'fold' for fold_1, fold_2, and '' for 1, 2."""
+    some = [label for label in labels[:200] if not summary_kind(label)]
+    stems = {words(str(label).translate(_NO_DIGITS)) for label in some}
+    return stems.pop() if len(stems) == 1 and any(re.search(r"\d", str(label)) for label in some) else None
+
+
+def telling(labels: pd.Index) -> tuple[int, ...]:
+    """Where the labels stand that suggest a summary, a fact or a measure. Quick for long lists of plain names."""
+    return _telling(tuple(np.asarray(labels).tolist())) if labels.dtype.kind == "O" else ()
 
 
 @lru_cache(maxsize=16)
-def summary_kinds(labels: str) -> dict[int, tuple[str, bool]]:
-    """Which of these `lines` suggest a summary, by position. An empty one may stand beside a mean."""
-    text = f"\n{labels}\n".lower().translate(_SPACES) if labels else ""
-    starts = [match.end() for match in _SUMMARY_START.finditer(text)]
-    places = accumulate(text.count("\n", a, b) for a, b in pairwise([0, *starts]))
-    found = (
-        (at - 1, text[start : text.index("\n", start)]) for at, start in zip(places, starts, strict=True)
+def _telling(labels: tuple[Hashable, ...]) -> tuple[int, ...]:
+    stems = "\0".join(map(str, labels)).translate(_NO_DIGITS).split("\0")
+    found = {
+        stem for stem in set(stems) if len(stem) < 2 or tells(stem) or tells(stem + "1") or tells(stem + "2")
+    }
+    return tuple(at for at, stem in enumerate(stems) if stem in found and tells(labels[at])) if found else ()
+
+
+def tells(label: Hashable) -> bool:
+    return bool(
+        summary_kind(label)
+        or may_be_fact(label)
+        or own_sense(label)
+        or may_be_reference(label)
+        or spread_of(label) is not None
     )
-    return {at: kind for at, label in found if (kind := summary_kind(label) if label else ("level", False))}
-
-
-@lru_cache(maxsize=8192)
-def is_doubtful_column(name: Hashable) -> bool:
-    """Whether a column by this name may be something other than a method."""
-    return isinstance(name, str) and bool(
-        summary_kind(name)
-        or is_label(name)
-        or is_count(name)
-        or may_be_fact(name)
-        or spread_of(name) is not None
-    )
-
-
-@lru_cache(maxsize=16)
-def doubtful_columns(labels: str) -> tuple[str, ...]:
-    return tuple(filter(is_doubtful_column, labels.split("\n") if labels else ()))

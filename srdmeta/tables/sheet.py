@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..text import option
 from .cells import MISSING, Number, parse
+from .latex import BOLD
+from .questions import Question
 
-_NEARLY_NUMBER = re.compile(r"\s*[<>~≈$€]?\s?-?[0-9]+(?:[.,][0-9]++(?![.,])| ?(?:ms|s|min|h|[kMG]B?)\b)")
+_NEARLY_NUMBER = re.compile(r"\s*[<>~≈$€]?\s?-?[0-9]+(?:[.,][0-9]++(?![.,])| ?(?:ms|s|min|h|[kKMGB]B?)\b)")
+BOLD_CELL = " "  # sorts between no text and any text
 _TEXT = Number(np.nan, np.nan)
 
 
@@ -19,23 +22,39 @@ class Numbers:
     """Parsed columns. Arrays are columns x rows."""
 
     values: np.ndarray  # NaN where a cell is missing or text
-    text: np.ndarray
-    notes: list[str]
+    odd: np.ndarray | None = None  # the text where there is no number, BOLD_CELL where it is bold, else ""
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Sheet:
     names: list[Hashable]
+    parts: list[tuple[Hashable, ...]]  # of each name, one for each row of the header
+    part_names: list[str]
     values: np.ndarray  # columns x rows; NaN throughout the columns in `texts`
     texts: dict[int, np.ndarray]  # the columns that are not all plain numbers, as strings
     typed: Callable[[int], list[str]]  # any column as it was typed
+    index: pd.Index  # labels the rows if no column does
+    levels: int = 0  # how many of the first columns come from that index
     notes: list[str] = field(default_factory=list)
+    headings: tuple[str, ...] = ()  # titles and the like, which may say what the scores measure
+    prose: str = ""  # the text around the table
     decimal: str | None = None  # as the user gave it, or as the plain columns show it
     points_in_doubt: bool = False  # 1.234 may be a thousand and more
-    index: pd.Index | None = None  # of a DataFrame
-    single: frozenset[Hashable] = frozenset()  # names of float32 columns
-    levels: int = 0  # how many of the first columns come from that index
-    headings: tuple[str, ...] = ()  # titles and the like, which may say what the scores measure
+    sections: list[str] = field(default_factory=list)  # the heading that each row stands under, if any
+    is_file: bool = True
+    has_columns: bool = True  # unlike nested JSON, where either level may hold the methods
+
+    def labels(self, column: int) -> pd.Index:
+        return self.index if self.levels == 1 and not column else pd.Index(self.typed(column))
+
+    def gaps(self, name: Hashable) -> int:
+        return int(np.isnan(self.numbers([self.names.index(name)]).values).sum()) if name in self.names else 0
+
+    def corner(self) -> str:
+        """The first cells, to show beside a question."""
+        cells = {at: [str(name), *self.typed(at)[:4]] for at, name in enumerate(self.names[:7])}
+        return pd.DataFrame(cells).to_string(header=False, index=False, max_colwidth=14)
 
     def kind(self, column: int) -> str:
         """'numbers', 'text', 'mixed' (mostly text) or 'empty'."""
@@ -54,17 +73,17 @@ class Sheet:
 
     def numbers(self, columns: Sequence[int], rows: np.ndarray | None = None) -> Numbers:
         """Parse columns together, so that they agree on the decimal mark and on what a percent is."""
-        chosen = slice(None) if rows is None else rows
         places = list(columns)
+        chosen = slice(None) if rows is None or len(rows) == self.values.shape[1] else rows
         adjacent = places and places == list(range(places[0], places[-1] + 1))
         shared = adjacent and not any(column in self.texts for column in places)  # nothing will be written
         values = (self.values[places[0] : places[-1] + 1] if shared else self.values[places])[:, chosen]
         values = np.ascontiguousarray(values)
-        text = np.zeros(values.shape, bool)
         messy = [at for at, column in enumerate(columns) if column in self.texts]
         if not messy:
-            return Numbers(values, text, [])
+            return Numbers(values)
         parsed = np.empty((4, len(messy), values.shape[1]))
+        odd = None
         step = 500_000 // max(values.shape[1], 1) + 1
         for start in range(0, len(messy), step):
             part = messy[start : start + step]
@@ -73,7 +92,17 @@ class Sheet:
             found = [parse(cell) or _TEXT for cell in cells]
             table = np.fromiter((x for number in found for x in number), float).reshape(-1, 4)
             parsed[:, start : start + step] = table.T[:, codes]
-            text[part] = np.array([number is _TEXT for number in found], bool)[codes]
+            oddities = [
+                cell.strip()
+                if number is _TEXT
+                else BOLD_CELL
+                if cell.endswith((BOLD, "**")) and (cell[-1] == BOLD or cell[0] == "*")
+                else ""
+                for cell, number in zip(cells, found, strict=True)
+            ]
+            if any(oddities):
+                odd = np.full(values.shape, "", object) if odd is None else odd
+                odd[part] = np.array(oddities, object)[codes]
         point, comma, percent, spread = parsed
         notes = []
         with_point, with_comma = ~np.isnan(point), ~np.isnan(comma)
@@ -88,15 +117,14 @@ class Sheet:
             if marks or not (alike or not (commas.any() or self.points_in_doubt)):
                 at, row = np.argwhere(open_)[0]
                 column = columns[messy[at]]
-                raise InputError(
-                    f"In column {self.names[column]}, {self.texts[column][chosen][row].strip()} may be "
-                    f"{point[at, row]:.10g} or {comma[at, row]:.10g}. Give the decimal mark: --decimal . "
-                    "or --decimal ,"
+                raise Question(
+                    f"What is {self.texts[column][chosen][row].strip()} in column {self.names[column]}?",
+                    {f"{point[at, row]:.10g}": {"decimal": "."}, f"{comma[at, row]:.10g}": {"decimal": ","}},
                 )
             marks = ["," if commas.any() else "."]
             if commas.any():
                 notes.append(
-                    "Took the commas in numbers as decimal marks. If they mark thousands, say --decimal ."
+                    f"Took commas as decimal marks. If they mark thousands, say {option('decimal', '.')}"
                 )
         values[messy] = np.where(with_comma if marks == [","] else ~with_point, comma, point)
         if spread.any():
@@ -105,7 +133,7 @@ class Sheet:
             signed = np.zeros(values.shape, bool)
             signed[messy] = percent > 0
             notes.append(_scale_percents(values, signed))
-        return Numbers(values, text, notes)
+        return Numbers(values, odd, notes)
 
 
 def _scale_percents(values: np.ndarray, signed: np.ndarray) -> str:

@@ -1,84 +1,13 @@
-"""Rows and columns that summarise the others. A name raises the suspicion, and the values decide."""
+"""Whether the values of a row prove it a summary of other rows."""
 
 import warnings
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 
-@dataclass
-class Findings:
-    summaries: list[int] = field(default_factory=list)
-    cleared: list[int] = field(default_factory=list)  # named like a summary, but no such values
-    doubtful: list[int] = field(default_factory=list)  # neither a known summary nor like the scores
-    ranks_across: bool = False  # a summary ranks the other axis, so the methods lie along that
-
-
-def find_summaries(values: np.ndarray, text: np.ndarray, kinds: dict[int, tuple[str, bool]]) -> Findings:
-    """Judge the rows of `values` that `kinds` suspects. `text` marks the cells that are no numbers."""
-    found = Findings()
-    ordinary = np.ones(len(values), bool)
-    ordinary[list(kinds)] = False
-    real = np.ones(len(values), bool)
-    position = np.arange(len(values))
-    # A table with very many such names has them as its ordinary names.
-    for at in list(kinds)[-40:] if len(kinds) <= 40 else [at for at in kinds if kinds[at][1]][-40:]:
-        kind, exact = kinds[at]
-        line = values[at]
-        after = position > max(found.summaries, default=-1)
-        bases = {
-            base.tobytes(): base
-            for base in (ordinary, real & (position < at), after & (position < at), real & (position != at))
-        }
-        if not np.isfinite(line).any():
-            verdict = bool(text[at].any()) and kind != "level"
-        else:
-            verdict = any(_matches(line, values[base], kind) for base in bases.values() if base.sum() > 1)
-        if verdict:
-            found.summaries.append(at)
-            found.ranks_across |= kind in ("rank", "wins")
-            real[at] = False
-        elif (
-            kind in ("rank", "wins", "test", "aside")
-            and ordinary.any()
-            and _is_unlike(line, values[ordinary])
-        ):
-            (found.summaries if kind == "test" and exact else found.doubtful).append(at)
-        elif exact and kind != "aside":
-            found.cleared.append(at)
-    return found
-
-
-def find_unnamed(values: np.ndarray, found: Findings, free: Callable[[int], bool], depth: int) -> None:
-    """Add the summaries among the last `free` rows that no name gives away, as in another language."""
-    rows = [at for at in range(max(len(values) - 20, 0), len(values)) if at not in found.summaries]
-    if values.shape[1] < 3 or len(values) - len(found.summaries) < 5:
-        return
-    for start in rows[-depth:]:
-        if start < 4 or not free(start) or not np.isfinite(values[start]).all():
-            continue
-        drop = [at for at in found.summaries + found.doubtful if at < start]
-        base = np.delete(values[:start], drop, axis=0) if drop else values[:start]
-        if len(base) < 4 or start in found.doubtful:
-            continue
-        line, some = values[start], base[:: len(base) // 100 + 1]
-        if _is_mean(line, base):
-            found.summaries.append(start)
-        elif (
-            depth > 1
-            and _is_unlike(line, some)
-            and len(set(line)) > 2
-            and any(_matches(line, base, kind, strict=True) for kind in ("level", "spread", "rank", "wins"))
-        ):
-            # A few small whole numbers, such as ranks, may match by chance.
-            sure = _half_unit(line) < np.ptp(line) / 20
-            (found.summaries if sure else found.doubtful).append(start)
-    found.summaries.sort()
-
-
-def _is_mean(line: np.ndarray, base: np.ndarray) -> bool:
+def is_mean(line: np.ndarray, base: np.ndarray) -> bool:
     """Whether a row is the mean of the others, too closely for chance."""
     with np.errstate(all="ignore"):
         slack = _half_unit(line)
@@ -101,10 +30,10 @@ def _half_unit(values: np.ndarray) -> float:
     return largest * 1e-6
 
 
-def _matches(line: np.ndarray, base: np.ndarray, kind: str, strict: bool = False) -> bool:
+def matches(line: np.ndarray, base: np.ndarray, kind: str) -> bool:
+    """Whether a row is a summary of this kind of the rows of `base`, to within rounding."""
     present = np.isfinite(line)
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore", RuntimeWarning)
+    with warnings.catch_warnings(action="ignore"):
         own = _half_unit(line)
         for statistic, slack in _statistics(base, kind):
             if not slack:
@@ -114,9 +43,7 @@ def _matches(line: np.ndarray, base: np.ndarray, kind: str, strict: bool = False
             # A mean may be in percent under fractions, and a long row may hold a slip of the pen.
             for scale in (1, 100, 0.01) if own < np.abs(line[present]).max(initial=0) / 10 else (1,):
                 hits = np.abs(statistic * scale - line)[present] <= own + slack * scale
-                if strict and 2 * (own + slack * scale) > np.ptp(line):
-                    continue
-                most = not strict and len(hits) >= 5 and hits.mean() >= 0.8
+                most = len(hits) >= 5 and hits.mean() >= 0.8
                 if hits.all() or (most and _is_sharp(base, own / scale + slack)):
                     return True
     return False
@@ -131,7 +58,7 @@ def _statistics(base: np.ndarray, kind: str) -> Iterator[tuple[np.ndarray, float
     """What a summary of this kind may hold, and how far the rounding of the scores can move it."""
     # Rounding errors mostly cancel in a mean.
     slack = _half_unit(base[:50]) * min(1, 2.5 / len(base) ** 0.5) + 1e-300
-    if kind == "level":
+    if kind in ("mean", "level"):
         yield np.nanmean(base, axis=0), slack
         yield np.nanmax(base, axis=0), 0
         yield np.nanmin(base, axis=0), 0
@@ -150,14 +77,14 @@ def _statistics(base: np.ndarray, kind: str) -> Iterator[tuple[np.ndarray, float
     for scores in (base, -base):
         if kind == "rank":
             for ties in ("average", "min", "dense"):
-                ranks = _ranks(scores, ties)
+                ranks = ranks_of(scores, ties)
                 mean = np.nanmean(ranks, axis=0)
                 # Ranks printed from unrounded scores split some of the ties that the table shows.
-                tied = np.nanmean(_ranks(scores, "max") - _ranks(scores, "min"), axis=0).max()
+                tied = np.nanmean(ranks_of(scores, "max") - ranks_of(scores, "min"), axis=0).max()
                 yield mean, min(tied / 2, 0.25) + 1e-9
                 yield from ((np.nansum(ranks, axis=0), 0), (np.nanmedian(ranks, axis=0), 0))
                 for order in (mean, np.nanmean(scores, axis=0)):
-                    yield _ranks(order[None], ties)[0], 0
+                    yield ranks_of(order[None], ties)[0], 0
         if kind == "wins" or (kind == "level" and len(base) > 2):
             best = scores == np.nanmax(scores, axis=1, keepdims=True)
             sharing = best.sum(axis=1, keepdims=True)
@@ -170,14 +97,25 @@ def _quartiles(base: np.ndarray) -> np.ndarray:
     return (np.nanquantile if np.isnan(base).any() else np.quantile)(base, [0.25, 0.5, 0.75], axis=0)
 
 
-def _ranks(scores: np.ndarray, ties: str) -> np.ndarray:
+def ranks_of(scores: np.ndarray, ties: str) -> np.ndarray:
     return pd.DataFrame(scores).rank(axis=1, method=ties).to_numpy()
 
 
-def _is_unlike(line: np.ndarray, base: np.ndarray) -> bool:
+def is_unlike(line: np.ndarray, base: np.ndarray) -> bool:
+    """Whether a row lies mostly well outside the range of the others."""
     scores, own = base[np.isfinite(base)], line[np.isfinite(line)]
     if not scores.size or not own.size:
         return False
     low, high = scores.min(), scores.max()
     margin = high / 4 - low / 4
     return bool(((own < low - margin) | (own > high + margin)).mean() >= 0.5)
+
+
+def holds_ranks(values: np.ndarray) -> bool:
+    size = values.shape[1]
+    return (
+        size > 2
+        and len(values) > 3
+        and sum(values[0].tolist()) == size * (size + 1) / 2
+        and np.array_equal(pd.DataFrame(values).rank(axis=1), values)
+    )

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from srdmeta.tables import read_table
+from srdmeta.tables import as_scores, read_table
+from srdmeta.tables.questions import OpenQuestions, answered
 
 FILES = Path(__file__).parent / "files"
 TEXT = (FILES / "clean.csv").read_text()
@@ -31,3 +32,14 @@ def assert_same(frame, expected=CLEAN, rows=True):
 
 def with_row(label, values, frame=CLEAN):
     return pd.concat([frame, pd.DataFrame([list(values)], [label], frame.columns)])
+
+
+def asked(source, **options):
+    """The open questions, and the scores once each has its first answer."""
+    opened = (lambda: io.StringIO(source)) if isinstance(source, str) else lambda: source
+    try:
+        return [], as_scores(opened(), **options)
+    except OpenQuestions as open_:
+        return [question.text for question in open_.questions], as_scores(
+            opened(), **answered(options, open_.likeliest)
+        )

@@ -78,12 +78,12 @@ def test_other_cells_settle_the_decimal_mark():
 
 
 def test_open_decimal_mark_is_asked_for():
-    with pytest.raises(InputError, match=r"1,234 may be 1234 or 1.234.*--decimal"):
+    with pytest.raises(InputError, match=r"(?s)What is 1,234.*decimal='.': 1234.*decimal=',': 1.234"):
         first_method("1,234", "987", "7")
     assert first_method("1,234", "987", "7", decimal=".") == [1234, 987, 7]
     assert first_method("1,234", "987", "7", decimal=",") == [1.234, 987, 7]
     german = "x;A;B\na;1.234;987\nb;12;2.500\nc;5;6"
-    with pytest.raises(InputError, match="--decimal"):
+    with pytest.raises(InputError, match="decimal="):
         read(german)
     assert read(german, decimal=",")["A"].tolist() == [1234, 12, 5]
 

@@ -35,7 +35,7 @@ def test_no_header_loses_no_row():
 
 def test_messages():
     for text, wanted, message in (
-        ("a,b\n1,2", "c", "no column named 'c'"),
+        ("a,b\n1,2", "c", "nothing named 'c'"),
         ("a,b\n1,2", 5, "position 5"),
         ("a,a\n1,2", 0, "repeats"),
     ):
@@ -51,3 +51,8 @@ def test_public_data_sets(shared):
         assert list(frame.columns) == list(naive.columns)
         np.testing.assert_allclose(frame.iloc[:, :-1], naive.iloc[:, :-1], rtol=1e-12)
         assert frame["class"].tolist() == naive["class"].tolist()
+
+
+def test_names_of_rows_and_other_encodings():
+    frame = read_columns(io.BytesIO(",x,y\nсыр_1,1.5,a\nсыр_2,2.5,b\n".encode("cp1251")), encoding="cp1251")
+    assert (list(frame.index), list(frame.columns)) == (["сыр_1", "сыр_2"], ["x", "y"])

@@ -1,19 +1,16 @@
 """A table that says that lower is better is never ranked upside down by default."""
 
 import json
-import shlex
 
 import pandas as pd
 import pytest
 
-from srdmeta import compare, evaluate
 from srdmeta.errors import InputError
-from srdmeta.tables import check_table, read_table
+from srdmeta.tables import as_scores, read_table
 
-from .forms import CLEAN, FILES, TEXT, read, with_row
+from .forms import CLEAN, FILES, TEXT, asked, read, with_row
 
 LONG = CLEAN.rename_axis(columns="method").stack().reset_index(name="score")
-CLASSIFIERS = ["LDA", "QDA", "kNN"]
 
 
 @pytest.mark.parametrize(
@@ -21,30 +18,45 @@ CLASSIFIERS = ["LDA", "QDA", "kNN"]
     [
         *[
             (CLEAN.rename_axis(corner).to_csv(), corner)
-            for corner in ("error", "train_error", "time", "Error rate (%)", "RMSECV", "log-loss", "FID ↓")
+            for corner in (
+                "error",
+                "train_error",
+                "time",
+                "Error rate (%)",
+                "RMSECV",
+                "log-loss",
+                "eval_loss",
+                "Top-1 error",
+                "SEP",
+                "PRESS",
+                "bias",
+                "LOD",
+                "AIC",
+                "testError",
+            )
         ],
         (CLEAN.T.rename_axis("MAE").to_csv(), "MAE"),
         ("Table 2. Test error (%) of five classifiers\n" + TEXT, "Table 2"),
         (LONG.rename(columns={"score": "val_loss"}).to_csv(index=False), "val_loss"),
-        (LONG.assign(metric="RMSE").to_csv(index=False), "RMSE"),
         (pd.concat({"MSE": CLEAN}, axis=1).to_csv(), "MSE"),
         (CLEAN.add_suffix("_rmse").to_csv(), "LDA_rmse"),
     ],
-    ids=range(13),
+    ids=range(19),
 )
 def test_whole_table(text, place):
     frame = read(text, methods_in="rows" if text.startswith("MAE") else None)
-    with pytest.raises(InputError, match=r"--lower-is-better.*--higher-is-better") as refusal:
-        check_table(frame)
+    with pytest.raises(InputError, match=r"(?s)higher_is_better=False.*higher_is_better=True") as refusal:
+        as_scores(frame)
     assert place in str(refusal.value)
-    assert check_table(frame, higher_is_better=False).lower.all()
-    assert not check_table(frame, higher_is_better="always").lower.any()
+    for given in (False, True, "always"):
+        assert (as_scores(frame, higher_is_better=given).higher_is_better == bool(given)).all()
+    assert as_scores(frame, reference="median").higher_is_better.all()
 
 
 def test_name_of_a_sheet(tmp_path):
     CLEAN.to_excel(tmp_path / "t.xlsx", sheet_name="RMSE")
     with pytest.raises(InputError, match="headed 'RMSE'"):
-        check_table(read_table(tmp_path / "t.xlsx"))
+        as_scores(read_table(tmp_path / "t.xlsx"))
 
 
 @pytest.mark.parametrize(
@@ -52,21 +64,70 @@ def test_name_of_a_sheet(tmp_path):
 )
 def test_single_rows(row):
     table = with_row(row, [0.3, 0.1, 0.2, 0.5, 0.4])
-    for unsaid in (True, {"flax": False}):
-        with pytest.raises(InputError, match=r"in row .*--lower-in"):
-            check_table(table, higher_is_better=unsaid)
-    assert check_table(table, higher_is_better={row: False}).lower.sum() == 1
-    assert not check_table(table, higher_is_better={row: True}).lower.any()
+    for unsaid in (None, {"flax": False}):
+        with pytest.raises(InputError, match=r"(?s)in row .*lower_in="):
+            as_scores(table, higher_is_better=unsaid)
+    assert as_scores(table, higher_is_better={row: False}).higher_is_better.sum() == 12
+    assert as_scores(table, higher_is_better={row: True}).higher_is_better.all()
 
 
 def test_measures_crossed_with_data_sets():
-    table = pd.concat({"accuracy": CLEAN[:2], "error": 1 - CLEAN[:2]})
-    for given, rows in (
-        (table, "error barley and error cider"),
-        (table.swaplevel(), "barley error and cider"),
-    ):
-        with pytest.raises(InputError, match=f"in rows {rows}"):
-            check_table(given)
+    table = pd.concat({"accuracy": CLEAN, "test error": 1 - CLEAN})
+    joined = table.set_axis([f"{row}: {metric}" for metric, row in table.index])
+    for given in (joined, read_table(table), read_table(table.swaplevel())):
+        questions, scores = asked(given)
+        assert questions == ["Lower seems to be better in metric test error."]
+        assert list(scores.row_labels) == [*CLEAN.index] * 2
+        assert scores.higher_is_better.tolist() == [True] * 12 + [False] * 12
+        assert as_scores(given, metric="accuracy").values.tolist() == CLEAN.to_numpy().tolist()
+    assert as_scores(joined, lower_in="*error").higher_is_better.sum() == 12
+
+
+def bold(table, best):
+    cells = table.astype(str).mask(table.eq(best(table, axis=1), axis=0), "**" + table.astype(str) + "**")
+    rows = [["dataset", *table], ["---"] * 6, *cells.reset_index().to_numpy()]
+    return "\n".join("|".join(row) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "questions", "higher"),
+    [
+        (CLEAN.rename_axis("FID ↓").to_csv(), 0, False),
+        ("Scores (lower is better)\n" + TEXT, 0, False),
+        (LONG.assign(metric="RMSE").to_csv(index=False), 0, False),
+        (LONG.assign(metric="RMSE", score=-LONG.score).to_csv(index=False), 1, False),
+        (bold(CLEAN, pd.DataFrame.max), 0, True),
+        (bold(CLEAN, pd.DataFrame.min), 1, False),
+        ("# Test error\n\n" + bold(CLEAN, pd.DataFrame.min), 0, False),
+        ("# Test error\n\n" + bold(CLEAN, pd.DataFrame.max), 1, False),
+        ("We minimise a loss.\n\n" + bold(CLEAN, pd.DataFrame.max), 0, True),
+        (with_row("Avg. rank", CLEAN.rank(axis=1).mean().round(2)).to_csv(), 1, False),
+        (CLEAN.to_latex(caption="Perplexity of five models"), 1, False),
+        (TEXT + "\nNote: values are RMSE.", 1, False),
+    ],
+    ids=range(12),
+)
+def test_proof_acts_and_a_hint_asks(text, questions, higher):
+    found, scores = asked(text)
+    assert len(found) == questions
+    assert (scores.higher_is_better == higher).all()
+
+
+def test_name_of_the_file(tmp_path):
+    CLEAN.to_csv(path := tmp_path / "test_rmse.csv")
+    assert "test_rmse.csv" in asked(path)[0][0]
+
+
+def test_attrs_raise_the_question_and_never_answer_it():
+    errors = read("Error (lower is better)\n" + TEXT)
+    assert len(asked(1 - errors)[0]) == 1
+    assert as_scores(1 - errors, higher_is_better=True).higher_is_better.all()
+
+
+def test_an_unknown_merit_is_judged_by_the_known():
+    merits = CLEAN[:4].set_axis(["accuracy", "F1", "AUC", "MCC"])
+    assert asked(with_row("Zeta", merits.mean() ** 2, merits))[0] == []
+    assert asked(with_row("Zeta", 1 - merits.mean(), merits))[0] == ["Lower seems to be better in row Zeta."]
 
 
 def test_words_that_say_nothing():
@@ -84,30 +145,7 @@ def test_words_that_say_nothing():
         timed = CLEAN.set_axis(moments).rename_axis("time")
         tables += [timed, read(timed.to_csv(), row_column="time")]
     for table in tables:
-        assert not check_table(table).lower.any()
-
-
-@pytest.mark.parametrize("metrics", ["error", "time", "accuracy,error"])
-def test_evaluate_then_rank(cli, tmp_path, metrics):
-    path = tmp_path / "table.csv"
-    options = ["--classifiers", ",".join(CLASSIFIERS), "--metric", metrics, "--repeats", 1, "-o", path]
-    made = cli("evaluate", "iris", "wine", "breast_cancer", *options)
-    refused = cli("rank", path)
-    assert (made.status, refused.status, refused.out) == (0, 2, "")
-    assert "--lower-i" in refused.err
-    advised = cli(*shlex.split(made.err.splitlines()[-1])[1:], "--json")
-    assert json.loads(advised.out)["settings"]["direction"].startswith("lower is better")
-    insisted = cli("rank", path, "--higher-is-better", "--json")
-    assert json.loads(insisted.out)["settings"]["direction"] == "higher is better"
-
-
-def test_evaluate_then_compare():
-    result = evaluate(["iris", "wine", "breast_cancer"], CLASSIFIERS, repeats=1)
-    for table in (result.table(statistic="sd"), result.table(["accuracy", "error"]).rename(str)):
-        with pytest.raises(InputError, match="higher_is_better"):
-            compare(table.fillna(0))
-    table = result.table("error")
-    assert compare(table, higher_is_better=False).settings["direction"] == "lower is better"
+        assert as_scores(table).higher_is_better.all()
 
 
 def test_insisting_beside_single_rows(cli, tmp_path):

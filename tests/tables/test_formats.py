@@ -12,16 +12,30 @@ from srdmeta.tables import limits, read_table
 from .forms import CLEAN, FILES, TEXT, assert_same, notes, read
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, ending):
     text = (FILES / "plus_minus.csv").read_text("utf-8").replace("barley", "Müsli café").replace("\n", ending)
     assert_same(read_table(io.BytesIO(text.encode(encoding))), CLEAN.rename({"barley": "Müsli café"}))
 
 
-@pytest.mark.parametrize(("word", "encoding"), [("ячмень", "cp1251"), ("大麦数据", "gbk"), ("†‡−", "utf-8")])
-def test_other_scripts(word, encoding):
-    assert read_table(io.BytesIO(TEXT.replace("barley", word).encode(encoding))).index[0] == word
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("ячмень", "cp1251"), ("大麦数据", "gbk"), ("é", "utf-16-le")]
+)
+def test_other_encodings_are_named(word, encoding):
+    data = TEXT.replace("barley", word).encode(encoding)
+    assert read_table(io.BytesIO(data), encoding=encoding).index[0] == word
+    for wrong in ("utf-8", "no such"):
+        with pytest.raises(InputError, match="encoding"):
+            read_table(io.BytesIO(data), encoding=wrong)
+
+
+@pytest.mark.parametrize("word", ["Käse", "café", "µ°²", "†‡", "Šž€"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_western_letters_stay(word, encoding):
+    frame = read_table(io.BytesIO(TEXT.replace("barley", word).encode(encoding)))
+    assert frame.index[0] == word
+    assert ("encoding" in notes(frame)) == (encoding != "utf-8")
 
 
 SPACED = CLEAN.rename(index={"barley": "winter barley"}, columns={"CART": "Random forest"})
@@ -84,7 +98,7 @@ def test_markdown_names_and_several_tables():
     frame = read("Some | prose\n\n| term | meaning |\n|-|-|\n| a | b |\n\n" + MARKDOWN)
     assert (list(frame.columns), list(frame.index)) == (["a_b_c", "C"], ["x | y", "z*", "w"])
     two = MARKDOWN + "\n" + MARKDOWN.replace("9", "7")
-    with pytest.raises(InputError, match=r"several tables.*--sheet"):
+    with pytest.raises(InputError, match=r"(?s)several tables.*sheet='2'"):
         read(two)
     assert read(two, sheet=2).iloc[-1, -1] == 7
 
@@ -99,7 +113,7 @@ def test_sheets(tmp_path, suffix):
     with pd.ExcelWriter(path) as book:
         CLEAN.to_excel(book, sheet_name="Accuracy")
         (1 - CLEAN).to_excel(book, sheet_name="Error")
-    with pytest.raises(InputError, match=r"Accuracy and Error.*--sheet"):
+    with pytest.raises(InputError, match=r"(?s)sheet='Accuracy'.*sheet='Error'"):
         read_table(path)
     for sheet in ("Error", "error", "2", 2):
         assert_same(read_table(path, sheet=sheet), 1 - CLEAN)
@@ -127,7 +141,7 @@ def zipped():
         (b",,\n,,\n", "no table of numbers"),
         (b"dataset,LDA,QDA\n", "no table of numbers"),
         (b"%PDF-1.7\n", "is a PDF"),
-        (b'{"a": [1, 2]}', "holds JSON"),
+        (b'{"a": [1, 2', "holds JSON"),
         (bytes(range(256)) * 3, "neither text nor a workbook"),
         ((FILES / "reference_last.xlsx").read_bytes()[:2000], "damaged or incomplete workbook"),
         (zipped(), "no workbook at all"),

@@ -1,9 +1,11 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from srdmeta.errors import InputError
-from srdmeta.tables import check_table, read_table
+from srdmeta.tables import as_scores, read_table
 
 from .forms import CLEAN, TEXT, assert_same, notes, read, with_row
 
@@ -36,16 +38,16 @@ HEAD, BODY = TEXT.split("\n", 1)
         (CLEAN.join((CLEAN / 20).add_suffix("_sd")).to_csv(), "LDA_sd"),
         (CLEAN.T.assign(**{"Avg. rank": RANKS.mean().round(2)}).to_csv(), "a column ranks them"),
         (CLEAN.rename_axis("Method").to_csv(), ""),
-        (pd.concat([CLEAN.assign(run=1) + 0.0, CLEAN.assign(run=2)]).to_csv(), "mean over column run"),
+        (pd.concat([CLEAN.assign(run=1) + 0.0, CLEAN.assign(run=2)]).to_csv(), "mean of 2 runs"),
         (f"```csv\n{TEXT}```\n", "```"),
         (f"{HEAD}\n,-,-,-,-,-\n{BODY}", ""),
         (HEAD + "\n" + BODY.replace("\n", ",\n"), ""),
         (LONG.to_csv(index=False) + f"Total,,{LONG.score.sum()}", "row Total"),
-        (LONG.rename(columns={"score": "error"}).to_csv(index=False), "scores from error"),
+        (LONG.rename(columns={"score": "error"}).to_csv(index=False), "method from method"),
         (CLEAN.join(RANKS.add_suffix("_rank")).to_csv(), "LDA_rank"),
-        (LONG.to_csv(), "methods from column method"),
-        (LONG.set_axis(["dataset", "variable", "value"], axis=1).to_csv(index=False), "column variable"),
-        (LONG.set_index(["dataset", "method"]).to_latex(), "column method"),
+        (LONG.to_csv(), "method from method"),
+        (LONG.set_axis(["dataset", "variable", "value"], axis=1).to_csv(index=False), "method from variable"),
+        (LONG.set_index(["dataset", "method"]).to_latex(), "method from method"),
     ],
     ids=range(28),
 )
@@ -86,9 +88,7 @@ def test_summaries_on_both_sides_and_described():
     assert_same(read(referenced.assign(Mean=CLEAN.mean(axis=1)).to_csv()), referenced)
 
 
-@pytest.mark.parametrize(
-    "name", ["Mean", "Rank", "Max", "N", "Total", "Wins", "SD", "Model", "Time", "No", "Best"]
-)
+@pytest.mark.parametrize("name", ["Rank", "Max", "N", "Total", "Wins", "SD", "Model", "Time", "No", "Best"])
 @pytest.mark.parametrize("scale", [1, 100])
 def test_results_with_suspicious_names_stay(name, scale):
     table = (CLEAN * scale).round(2)
@@ -97,7 +97,7 @@ def test_results_with_suspicious_names_stay(name, scale):
             frame = read(renamed.to_csv())
             assert_same(frame, renamed)
             for given in (frame, renamed):
-                assert check_table(given, higher_is_better="always").values.shape == (5, 12)
+                assert as_scores(given, higher_is_better="always").values.shape == (12, 5)
 
 
 def test_subtotals_within_a_long_table():
@@ -112,12 +112,12 @@ def test_keep_overrules_the_values():
     table = CLEAN.assign(Max=CLEAN.max(axis=1))
     frame = read(table.to_csv(), keep="Max")
     assert_same(frame, table)
-    assert "Max" in check_table(frame).methods
+    assert "Max" in as_scores(frame).methods
 
 
 def test_doubtful_summary_is_asked_about():
     text = with_row("Mean rank", [9.5, 3.1, 7.7, 12.0, 15.5]).to_csv()
-    with pytest.raises(InputError, match=r"row Mean rank may be a summary.*--exclude"):
+    with pytest.raises(InputError, match=r"(?s)Mean rank may sum up.*exclude="):
         read(text)
     assert_same(read(text, exclude="Mean rank"))
 
@@ -135,7 +135,7 @@ def test_no_header():
     expected = CLEAN.set_axis(list("12345"), axis=1)
     assert_same(read(CLEAN.to_csv(header=False, index=False, sep=" ")), expected, rows=False)
     assert_same(read(BODY), expected)
-    with pytest.raises(InputError, match="--header or --no-header"):
+    with pytest.raises(InputError, match="(?s)header=True.*header=False"):
         read("crop,9,1,7,3,5\n" + BODY)
     assert read("crop,9,1,7,3,5\n" + BODY, header=True).shape == (12, 5)
     assert read("crop,9,1,7,3,5\n" + BODY, header=False).shape == (13, 5)
@@ -161,18 +161,18 @@ def test_whole_numbers_and_mixed_units_are_results():
 @pytest.mark.parametrize("name", ["N", "n_features", "Size", "Objekte"])
 def test_facts_about_data_sets_are_asked_about(name):
     text = CLEAN.assign(**{name: np.arange(12) * 37 + 150}).to_csv()
-    with pytest.raises(InputError, match=f"column {name} .*--exclude"):
-        read(text)
+    with pytest.raises(InputError, match=f"(?s)numbers of {name} .*exclude="):
+        as_scores(io.StringIO(text))
     assert_same(read(text, exclude=name))
-    assert name in check_table(read(text, keep=name)).methods
+    assert name in as_scores(read(text, keep=name)).methods
 
 
 def test_methods_in_rows():
-    with pytest.raises(InputError, match="--methods-in rows"):
+    with pytest.raises(InputError, match="add: methods_in='rows'"):
         read(CLEAN.T.to_csv())
     assert_same(read(CLEAN.T.to_csv(), methods_in="rows"))
     frame = read(CLEAN.T.rename_axis("Model").to_csv(), methods_in="columns")
-    assert list(check_table(frame).methods) == list(CLEAN.index)
+    assert list(as_scores(frame).methods) == list(CLEAN.index)
 
 
 def test_several_label_columns():
@@ -195,7 +195,7 @@ def test_long_format_gaps_and_unclear_columns():
     unclear = LONG.set_axis(["p", "q", "r"], axis=1).replace(
         {name: f"m{at}" for at, name in enumerate(CLEAN)}
     )
-    with pytest.raises(InputError, match=r"--method-column.*p and q"):
+    with pytest.raises(InputError, match=r"(?s)method_column='q'.*method_column='p'"):
         read_table(unclear)
     assert read_table(unclear, method_column="q").shape == (12, 5)
 
@@ -221,9 +221,9 @@ def test_long_format_gaps_and_unclear_columns():
         (TEXT + "10-fold: time,1 s,2 s,3 s,4 s,5 s", {}, "10-fold: time/LDA"),
         (TEXT + "\nteff,0.5,0.4,,,", {}, "missing: teff/kNN"),
         (CLEAN.add_prefix("F1: ", axis=0).to_csv() + "F1: teff,,,,,", {}, "missing: F1: teff/LDA"),
-        (CLEAN.set_axis(pd.Index(np.arange(12) / 20, name="noise")).to_csv(), {}, "--row-column noise"),
-        (TEXT, {"keep": "teff"}, "--keep"),
-        (TEXT, {"missing": "zero"}, "drop-rows, drop-methods, worst"),
+        (CLEAN.set_axis(pd.Index(np.arange(12) / 20, name="noise")).to_csv(), {}, "row_column='noise'"),
+        (TEXT, {"keep": "teff"}, "keep: .*teff"),
+        (TEXT, {"missing": "zero"}, "available, drop-rows, drop-methods, worst"),
         (CLEAN[:2].to_csv(), {}, "has 2 rows"),
         (CLEAN[["LDA"]].to_csv(), {}, "has 1 method"),
     ],

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from srdmeta.errors import InputError
-from srdmeta.tables import check_table, read_table
+from srdmeta.tables import as_scores, read_table
 
 from .forms import CLEAN, FILES, assert_same, notes
 
@@ -20,7 +20,7 @@ from .forms import CLEAN, FILES, assert_same, notes
         ("semicolon_padded.csv", {}, 1, ""),
         ("float_noise.csv", {}, 1, ""),
         ("float32_title.xlsx", {}, 1, "Screening, second round"),
-        ("long.csv", {}, 1, "methods from column model"),
+        ("long.csv", {}, 1, "method from model"),
         ("long_repeats.csv", {"score_column": "score"}, 1, "mean of 3 runs"),
         ("methods_in_rows.csv", {}, 1, "rows as the methods"),
         ("metadata_columns.csv", {"exclude": ["#samples", "#features"]}, 1, "#samples, #features"),
@@ -31,7 +31,7 @@ def test_same_as_clean(name, options, scale, note):
     assert frame.shape == CLEAN.shape
     assert_same(frame.loc[CLEAN.index, CLEAN.columns], CLEAN * scale)
     assert note in notes(frame) if note else not notes(frame)
-    assert check_table(frame).notes == tuple(frame.attrs["notes"])
+    assert as_scores(frame).notes == tuple(frame.attrs["notes"])
 
 
 def test_first_column_is_a_method():
@@ -46,9 +46,9 @@ def test_reference_and_copies_stay():
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("long_repeats.csv", "score and seconds.*--score-column"),
-        ("metadata_columns.csv", "#samples and #features.*--exclude"),
-        ("missing_marks.csv", "flax/QDA and olive/SIMCA.*drop-rows.*drop-methods.*worst"),
+        ("long_repeats.csv", "(?s)score and seconds.*score_column="),
+        ("metadata_columns.csv", "(?s)#samples and #features.*exclude="),
+        ("missing_marks.csv", "(?s)flax/QDA and olive/SIMCA.*available.*worst.*drop-rows.*drop-methods"),
     ],
 )
 def test_ambiguous(name, message):

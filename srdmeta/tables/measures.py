@@ -1,0 +1,130 @@
+"""What a heading or a label says about the measure, and about which way it runs: 1 for higher, -1 for lower."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+
+_QUALIFIER = (
+    r"mean|avg|average|median|total|root|abs|absolute|squared?|rel|relative|percent|percentage|std|standard|log"
+    r"|hamming|hinge|cross|train|training|test|testing|val|valid|validation|dev|eval|cv|cal|ext|oob|best|final"
+    r"|classification|prediction|generali[sz]ation|fit|predict|score|inference|cpu|gpu|wall|clock|run|running"
+    r"|execution|computation|macro|micro|weighted|balanced|rate|top|in|of|per|s|ms|min|h|mb|gb|\d+"
+)
+# These mean a cost wherever they stand. The plain words below them also occur in names, as in 'weight loss'.
+_COST_TERM = (
+    r"[nr]?r?msl?e(?:cv|ext|tr|[cpv])?|rmsd|(?:med)?mae(?:tr|cv|ext|[cp])?|[sw]?mape|mase|secv|lo[dq]|aicc?|bic|nll|ppl"
+    r"|perplexit(?:y|ies)|log ?loss|[wce]er|fid|lpips|crps|ece|brier|f[pn]r\d*|fdr|epe|fde|mpjpe|abs ?rel|hd95"
+    r"|bp[bcd]|sse|latenc(?:y|ies)|run ?times?|misclassif\w*|regret|deviance|cross entropy|makespan|[gm]?flops"
+    r"|false (?:positive|negative|alarm)s?|(?:detection|quantification) limit|limit of|neg\w* log likelihood"
+)
+_COST_WORD = (
+    rf"(?:{_QUALIFIER})?(?:err|errors?|loss|losses|times?|timings?)|secs?|seconds|ms|costs?|bias|duration|memory"
+    r"|elapsed|sep|press|mad|rsd|rss|ade|distance|deviation|divergence|residuals?|gap|uncertainty|fehler\w*"
+)
+_MERIT = (
+    rf"(?:{_QUALIFIER}|b)?acc(?:uracy|uracies)?\d?|correct|(?:roc|pr)?auc\w{{0,3}}|auroc|aupr\w?|m?ap\d*|f1\w*"
+    r"|f ?(?:score|measure)|prec|precision|recall|sens|sensitivity|spec|specificity|mcc|kappa|[rq][2²]\w{0,4}"
+    r"|r squared?|ccc\w{0,3}|rpd|rpiq|rer|bleu\d?|rouge\w*|meteor|psnr|ssim|m?iou|dice|jaccard|ndcg\d*|mrr|hits?"
+    r"|nmi|ari|ner|t[pn]r|[pn]pv|efficiency|rewards?|success|throughput|fps|speed ?up|correlation|pearson"
+    r"|spearman|top ?[15]|pass \d+|g ?mean|silhouette|explained|likelihood|win rate|exact match|em"
+)
+_TERM, _COST, _GAIN = (
+    re.compile(rf"\b(?:{words})\b") for words in (_COST_TERM, f"{_COST_TERM}|{_COST_WORD}", _MERIT)
+)
+_QUALIFIERS = re.compile(rf"\b(?:{_QUALIFIER})\b")
+_NEGATED = re.compile(
+    r"\b(?:neg|negative|non|reduction)\b(?! log likelihood)|^(?:sensitivity|specificity|recall|precision|f1) "
+)
+_NO_MEASURE = re.compile(r"\btime ?(?:series|steps?|stamp)|(?<=.)\b(?:standard|std) (?:deviation|err)\w*")
+_EVERYDAY = re.compile(
+    r"\b(?:times?(?! (?:in )?(?:m?s|sec\w*)\b)|bias|gap|sec|sep|press|memory|distance|costs?|correct)\b"
+)
+_STATED = {
+    sign: re.compile(rf"[{arrows}]|\b(?:{words})(?: \w+){{0,3}},? (?:is |are |the )?better", re.IGNORECASE)
+    for sign, arrows, words in ((-1, "↓⬇", "lower|smaller|less"), (1, "↑⬆", "higher|larger|bigger|greater"))
+}
+
+
+@lru_cache(maxsize=8192)
+def words(text: Hashable) -> str:
+    """'top 1 error' for 'Top-1 Error' and 'top_1Error'."""
+    return " ".join(
+        re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z]{2}|.\d)(?=[A-Z][a-z])", " ", str(text)).lower())
+    )
+
+
+def stated(text: Hashable) -> int:
+    """The direction that an arrow or a phrase gives outright."""
+    return sum(sign for sign, phrase in _STATED.items() if phrase.search(str(text)))
+
+
+@lru_cache(maxsize=8192)
+def sense(text: Hashable, prose: bool = False) -> int:
+    """The direction of the measure that any word of a text names; 0 if none does."""
+    plain = _NO_MEASURE.sub("", words(text))
+    if prose:
+        return stated(text) or (-1 if _COST.search(_EVERYDAY.sub("", plain)) else 0)
+    if _COST.search(plain):
+        return stated(text) or (1 if _NEGATED.search(plain) and not re.match("false|nll", plain) else -1)
+    return stated(text) or int(bool(_GAIN.search(plain)))
+
+
+@lru_cache(maxsize=8192)
+def own_sense(label: Hashable) -> int:
+    """The same for a label that may well be a name: 'test error' and 'iris RMSE', but not 'weight loss'."""
+    if not (found := sense(label)) or label == "Sep":
+        return 0
+    last = words(re.sub(r"\(.*\)|\[.*\]", "", str(label).rpartition(": ")[2]))
+    return found if not _rest(last) or stated(label) or _TERM.search(last) or _GAIN.search(last) else 0
+
+
+def is_measure(label: Hashable) -> bool:
+    """Whether a label is the name of a measure and nothing more."""
+    return bool(sense(label)) and not _rest(label)
+
+
+def _rest(label: Hashable) -> str:
+    """The words of a label that name no measure."""
+    return _QUALIFIERS.sub("", _GAIN.sub("", _COST.sub("", words(label)))).strip()
+
+
+def cost_word(text: Hashable) -> str | None:
+    return (found := _COST.search(words(text))) and found[0]
+
+
+def are_merits(labels: Sequence[Hashable]) -> bool:
+    """Whether labels are measures of one data set, and not each of its own, as in 'MMLU acc', 'SQuAD F1'."""
+    owners = {_rest(re.sub(r"\(.*\)", "", str(label))) for label in labels[:200] if sense(label)} - {""}
+    return are_measures(labels) and len(owners) < max(
+        3, 0.7 * sum(bool(sense(label)) for label in labels[:200])
+    )
+
+
+def are_measures(labels: Sequence[Hashable]) -> bool:
+    """Whether labels mostly name measures, and not all the same one, as LDA_rmse and PLS_rmse do."""
+    some = [label for label in labels[:200] if sense(label)]
+    kinds = {(_COST.search(words(label)) or _GAIN.search(words(label)) or [label])[0] for label in some}
+    alone = sum(map(is_measure, some))
+    enough = 2 * len(some) >= len(labels[:200]) and 2 * sum(map(bool, map(own_sense, some))) >= len(some)
+    return enough and (len(kinds) > 1 or (alone > 0 and alone == len(some)))
+
+
+def split_off(labels: Sequence[Hashable]) -> list[tuple[str, str] | None] | None:
+    """(owner, measure) for labels such as 'iris: error' or 'acc_LDA', if most cross owners with measures."""
+    if 2 * sum(bool(sense(label)) for label in labels[:200]) < len(labels[:200]):
+        return None
+    for measure_last in (True, False):
+        cuts = []
+        for text in map(str, labels):
+            joints = list(re.finditer(": ", text)) or re.finditer(r"\s*[ _/.-]\s*", text)
+            pairs = ((text[: at.start()], text[at.end() :])[:: 1 if measure_last else -1] for at in joints)
+            cuts.append(
+                [pair for pair in pairs if sense(pair[1]) and _QUALIFIERS.sub("", words(pair[0])).strip()]
+            )
+        owners, measures = (Counter(pair[side] for pairs in cuts for pair in pairs) for side in (0, 1))
+        crossed = ([pair for pair in pairs if min(owners[pair[0]], measures[pair[1]]) > 1] for pairs in cuts)
+        found = [max(pairs, key=lambda pair: owners[pair[0]], default=None) for pairs in crossed]
+        if 2 * found.count(None) < len(found):
+            return found
+    return None

@@ -1,0 +1,85 @@
+"""A sheet of an xlsx, xls or ods workbook as a grid of cells."""
+
+import io
+import re
+import unicodedata
+import zipfile
+import zlib
+
+from ..errors import InputError
+from . import limits
+from .cells import STORED
+from .grid import SEPARATOR, Grid, choose
+
+
+def workbook(name: str, data: bytes, sheet: str | int | None) -> Grid:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+
+    def grid(title: str) -> Grid:
+        cells = book.get_sheet_by_name(title, load_merged_cells=False)
+        limits.check_file(cells.height, cells.width)
+        first = cells.start[0] + 1 if cells.start else 1
+        rows = ((line, list(map(_cell_text, row))) for line, row in enumerate(cells.to_python(), first))
+        return Grid.of(rows, heading=title)
+
+    locked = InputError(f"{name} is protected by a password. Save a copy without one.")
+    if not data.startswith(b"PK") and "EncryptedPackage".encode("utf-16-le") in data:
+        raise locked
+    try:
+        sources = _sources(data) if data.startswith(b"PK") else {}
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        titles = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        chosen = choose(name, "sheet", titles, grid, sheet)
+    except PasswordError:
+        raise locked from None
+    except InputError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError):
+        raise InputError(f"{name} is a damaged or incomplete workbook, or no workbook at all.") from None
+    source = sources.get(f"xl/worksheets/sheet{titles.index(chosen.headings[0]) + 1}.xml", b"")
+    # Programs that write formulas without calculating them store 0 or nothing, and ask Excel to do it.
+    results = set(re.findall(rb"</f>(?:<v>([^<]*))?", source))
+    if results and results <= {b"0", b""} and b"fullCalcOnLoad" in sources.get("xl/workbook.xml", b""):
+        raise InputError(
+            f"The formulas in {name} were never calculated. Open it in a spreadsheet program and save it."
+        )
+    if re.search(rb'hidden="(?:1|true)"', source):
+        chosen.notes.append("The sheet has hidden rows or columns. They were read like the others.")
+    return chosen
+
+
+def _sources(data: bytes) -> dict[str, bytes]:
+    """The XML of a zipped workbook, checked for size: the library reserves the whole rectangle of a sheet."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+        parts = {
+            name: archive.read(name) for name in archive.namelist() if re.match(r"xl/work|content\.xml", name)
+        }
+    for source in parts.values():
+        if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3})([0-9]{1,7})"', source[:4096]):
+            columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+            if int(corner[2]) * columns > 2 * limits.CELLS:
+                raise InputError(
+                    f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, past the limit of "
+                    f"{limits.CELLS:,} cells. Copy the table alone to a new workbook."
+                )
+    for table in parts.get("content.xml", b"").split(b"<table:table ")[1:]:  # ods counts its repeated cells
+        lines = height = width = 0
+        for row in table.split(b"<table:table-row")[1:]:
+            lines += _repeats(row, b"rows")
+            if (last := row.rfind(b"value-type=")) >= 0:
+                cells = row[: row.find(b">", last)].split(b"table-cell ")[1:]
+                height, width = lines, max(width, sum(_repeats(cell, b"columns") for cell in cells))
+        limits.check_file(height, width)
+    return parts
+
+
+def _repeats(element: bytes, axis: bytes) -> int:
+    found = re.search(rb"number-%b-repeated=.(\d{1,12})" % axis, element)
+    return int(found[1]) if found else 1
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0") + STORED
+    return unicodedata.normalize("NFC", str(cell)).replace(SEPARATOR, " ").strip()
