@@ -240,8 +240,7 @@ def _settings(sheet: Sheet, labels: list[int], candidates: list[int]) -> list[in
         key
         for key, at in zip(keys, labels, strict=True)
         if len(key.levels) < size
-        or not found
-        and len(labels) == 1
+        or (not found and len(labels) == 1)
         or names.heading(sheet.names[at]) in ("row", "method")
     ]
     for at in candidates:

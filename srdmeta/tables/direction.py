@@ -34,7 +34,8 @@ def said(draft: Draft, options: Options) -> np.ndarray:
         signs += 1 if higher else -1
         if not higher and options.lower_in:
             raise InputError(
-                f"Give either {option('higher_is_better', False)}, for all rows, or {option('lower_in')}, for some."
+                f"Give either {option('higher_is_better', False)}, for all rows, or {option('lower_in')}, "
+                "for some."
             )
     elif higher is not None:
         higher = (

@@ -202,7 +202,8 @@ def _even_runs(draft: Draft, absent: np.ndarray) -> Draft:
     first = np.unique(group, return_index=True)[1]
     fewest, most = runs[runs > 0].min(), count(int(runs.max()), "run")
     draft.notes.append(
-        f"The methods do not share their runs. Each score is the mean of {most if fewest == runs.max() else f'{fewest} to {most}'}."
+        "The methods do not share their runs. Each score is the mean of "
+        f"{most if fewest == runs.max() else f'{fewest} to {most}'}."
     )
     labels = {role: labels[first] for role, labels in draft.labels.items() if role != "run"}
     return replace(draft, values=totals / np.where(runs, runs, np.nan), labels=labels, odd=None)
@@ -215,5 +216,6 @@ def _refuse_misspellings(labels: pd.Index) -> None:
         other = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().strip("."), label)
         if other != label:
             raise InputError(
-                f"{other!r} and {label!r} may be one name, and results are missing. Spell them alike, or tell them apart more clearly."
+                f"{other!r} and {label!r} may be one name, and results are missing. Spell them alike, or "
+                "tell them apart more clearly."
             )

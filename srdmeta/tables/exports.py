@@ -1,10 +1,10 @@
 """Results that programs save in shapes of their own: JSON, scikit-learn's searches, and one file a method."""
 
 import json
-import os.path
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -127,7 +127,10 @@ def unfold_search(sheet: Sheet) -> Sheet:
 def stack(sheets: dict[Path, Sheet]) -> Sheet:
     """Several files as one sheet. What differs between their names is the method, unless they name methods inside."""
     stems = [re.split(r"(?<=[_/ .-])|(?=[_/ .-])", path.absolute().as_posix()) for path in sheets]
-    start, end = (len(os.path.commonprefix([stem[::step] for stem in stems])) for step in (1, -1))
+    start, end = (
+        [len({*parts}) == 1 for parts in zip_longest(*(stem[::step] for stem in stems))].index(False)
+        for step in (1, -1)
+    )
     labels = [
         "".join(stem[start : len(stem) - end]).strip("_/ .-") or path.stem
         for stem, path in zip(stems, sheets, strict=True)
@@ -143,7 +146,8 @@ def stack(sheets: dict[Path, Sheet]) -> Sheet:
             or 2 * len(frame.columns.intersection(frames[0].columns)) < frame.shape[1]
         ):
             raise InputError(
-                f"{path} has other columns than {next(iter(sheets))}. Files are read together only if they are alike."
+                f"{path} has other columns than {next(iter(sheets))}. Files are read together only if they "
+                "are alike."
             )
     roles = {names.heading(name) for name in heads}
     inside = "method" in roles or (
@@ -166,7 +170,7 @@ def stack(sheets: dict[Path, Sheet]) -> Sheet:
     ]
     headings = (
         "".join(stems[0][len(stems[0]) - end :]),
-        os.path.basename("".join(stems[0][:start]).rstrip("/")),
+        Path("".join(stems[0][:start])).name,
         *first.headings[:-1],
     )
     return replace(from_frame(frame), notes=notes, headings=headings, prose=first.prose, is_file=True)

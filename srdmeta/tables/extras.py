@@ -39,7 +39,8 @@ def drop_copies(draft: Draft) -> Draft:
     """Leave out empty rows without a name, and a row that was pasted twice. Other repeats of a name are refused."""
     if not draft.methods.is_unique:
         raise InputError(
-            f"The table repeats the name of {named('method', draft.methods[draft.methods.duplicated()].unique())}. Give each a name of its own."
+            "The table repeats the name of "
+            f"{named('method', draft.methods[draft.methods.duplicated()].unique())}. Give each a name of its own."
         )
     if draft.rows.dtype.kind == "O" and len(blank := np.flatnonzero(np.asarray(draft.rows) == "")):
         draft = draft.without(blank[np.isnan(draft.values[blank]).all(axis=1)])
@@ -53,7 +54,8 @@ def drop_copies(draft: Draft) -> Draft:
     copies = pd.DataFrame(draft.values).assign(line=lines).duplicated().to_numpy()
     if (again & ~copies).any():
         raise InputError(
-            f"The table repeats the name of {named('row', draft.shown()[again & ~copies].unique())}. Give each row a name of its own, or number the runs in a column."
+            f"The table repeats the name of {named('row', draft.shown()[again & ~copies].unique())}. Give "
+            "each row a name of its own, or number the runs in a column."
         )
     draft.notes.append(f"Left out a second copy of {named('row', draft.shown()[again].unique())}.")
     return draft.without(np.flatnonzero(again))
@@ -94,7 +96,10 @@ def drop_summaries(draft: Draft, options: Options) -> Draft:
         found = _judge(
             draft.values[np.ix_(at, real)], text[np.ix_(at, real)], rows[at], kinds, [], options, True
         )
-        down, unsure = down + at[found[0]].tolist(), unsure + at[found[1]].tolist()
+        down += at[found[0]].tolist()
+        unsure += (
+            [] if "run" in draft.labels else at[found[1]].tolist()
+        )  # A row with runs of its own is real.
     doubtful = [
         label for label in (*rows[unsure], *methods[unsure_across]) if str(label) not in options.exclude
     ]
@@ -110,7 +115,8 @@ def drop_summaries(draft: Draft, options: Options) -> Draft:
     for noun, labels in (("row", rows[down].unique()), ("column", methods[across])):
         if len(labels):
             draft.notes.append(
-                f"Left out the summary {named({'row': 'column', 'column': 'row'}[noun] if draft.turned else noun, labels)}."
+                "Left out the summary "
+                f"{named({'row': 'column', 'column': 'row'}[noun] if draft.turned else noun, labels)}."
             )
     return draft.without(down, across)
 
@@ -260,5 +266,6 @@ def refuse_text(draft: Draft) -> None:
     if (infinite := np.isinf(draft.values)).any():
         places = cells(infinite, draft.shown(), draft.methods)
         raise InputError(
-            f"The table has {count(int(infinite.sum()), 'infinite value')}: {places}. Put a number there, or empty the cell if the method failed."
+            f"The table has {count(int(infinite.sum()), 'infinite value')}: {places}. Put a number there, "
+            "or empty the cell if the method failed."
         )

@@ -37,7 +37,8 @@ def ask_about_gaps(scores: Scores) -> None:
                 else frame.index
             )
             raise Question(
-                f"{count(int(gaps.sum()), 'result')} {'is' if gaps.sum() == 1 else 'are'} missing: {cells(gaps, labels, frame.columns)}.",
+                f"{count(int(gaps.sum()), 'result')} {'is' if gaps.sum() == 1 else 'are'} missing: "
+                f"{cells(gaps, labels, frame.columns)}.",
                 {
                     "judge each method on the rows that it has": {"missing": "available"},
                     "the method failed, and ranks last there": {"missing": "worst"},

@@ -156,7 +156,8 @@ def choose(
         }
         if (title := sheet if sheet in titles else known.get(str(sheet).strip().lower())) is None:
             raise InputError(
-                f"{name} has no {noun} {sheet!r}. Give {option('sheet')} a name, or a number from 1: it has {listing(titles, 20)}."
+                f"{name} has no {noun} {sheet!r}. Give {option('sheet')} a name, or a number from 1: it has "
+                f"{listing(titles, 20)}."
             )
         return grid(str(title))
     found = {title: each for title in titles if (each := grid(title)).has_table() or len(titles) == 1}

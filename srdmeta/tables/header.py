@@ -51,7 +51,8 @@ def find_body(grid: Grid, header: bool | None) -> Body:
     first, start, heads = _header(some[:100], some[100:], numeric, width, header)
     if header is None and not heads:
         notes.append(
-            f"The first row holds numbers, so the columns are numbered. {option('header', True)} takes it as their names."
+            f"The first row holds numbers, so the columns are numbered. {option('header', True)} takes it "
+            "as their names."
         )
     columns = _join(heads, numeric) if heads else _numbered(numeric, width)
     if heads and numeric[0] > 0 and start < len(rows) and not re.search(r"\w", rows[start]):

@@ -181,9 +181,11 @@ def _ask_about_reference(draft: Draft, options: Options) -> None:
     ]
     for name in [*found, draft.mean_column] if options.rule == "best" else []:
         if name is not None and name in draft.methods and not is_kept(name, options):
+            why = "is the mean of the others" if name == draft.mean_column else "may hold the true values"
             other = {"no method": {"exclude": str(name)}, "a method like the others": {"keep": str(name)}}
             raise Question(
-                f"Column {name} {'is the mean of the others' if name == draft.mean_column else 'may hold the true values'}. Is it the reference?",
+                f"Column {name} "
+                f"{'is the mean of the others' if name == draft.mean_column else 'may hold the true values'}. Is it the reference?",
                 {"rank the methods by how closely they follow it": {"reference": str(name)}} | other,
             )
 
@@ -231,7 +233,7 @@ def _rows_look_like(rows: tuple[Any, ...], corner: Any) -> tuple[str, bool]:
         if role == "run"
         else ""
     )
-    return runs, bool(rows) and role != "row" and measures.are_merits(rows) or (
+    return runs, (bool(rows) and role != "row" and measures.are_merits(rows)) or (
         role == "metric" and stem is None and measures.words(corner) != "figure"
     )
 
@@ -247,13 +249,15 @@ def _factors(draft: Draft, options: Options) -> pd.DataFrame | None:
             if len(each) < max(size, 2) and not names.is_reference(name)
         ]:
             raise InputError(
-                f"{option('factor_separator', separator)} does not part {listing(short)} into {max(size, 2)} factors."
+                f"{option('factor_separator', separator)} does not part {listing(short)} into "
+                f"{max(size, 2)} factors."
             )
         factors = pd.DataFrame(parts, columns=[f"factor {at + 1}" for at in range(size)])
     if options.factor_names:
         if factors is None or len(options.factor_names) != factors.shape[1]:
             raise InputError(
-                f"{option('factor_names')} needs one name for each of the table's {0 if factors is None else factors.shape[1]} factors."
+                f"{option('factor_names')} needs one name for each of the table's "
+                f"{0 if factors is None else factors.shape[1]} factors."
             )
         factors = factors.set_axis(list(options.factor_names), axis=1)
     return factors
@@ -311,7 +315,8 @@ def with_reference(scores: Scores, reference: Any) -> Scores:
         reference = matches[0]
     else:
         raise InputError(
-            f"{option('reference')} must be one of {', '.join(REFERENCE_RULES)}, a column ({listing(scores.methods)}) "
+            f"{option('reference')} must be one of {', '.join(REFERENCE_RULES)}, a column "
+            f"({listing(scores.methods)}) "
             f"or one value a row; got {reference!r}."
         )
     if own is not None:

@@ -13,19 +13,22 @@ _QUALIFIER = (
 )
 # These mean a cost wherever they stand. The plain words below them also occur in names, as in 'weight loss'.
 _COST_TERM = (
-    r"[nr]?r?msl?e(?:cv|ext|tr|[cpv])?|rmsd|(?:med)?mae(?:tr|cv|ext|[cp])?|[sw]?mape|mase|secv|lo[dq]|aicc?|bic|nll|ppl"
+    r"[nr]?r?msl?e(?:cv|ext|tr|[cpv])?|rmsd|(?:med)?mae(?:tr|cv|ext|[cp])?|[sw]?mape|mase|secv|lo[dq]|aicc?"
+    r"|bic|nll|ppl"
     r"|perplexit(?:y|ies)|log ?loss|[wce]er|fid|lpips|crps|ece|brier|f[pn]r\d*|fdr|epe|fde|mpjpe|abs ?rel|hd95"
     r"|bp[bcd]|sse|latenc(?:y|ies)|run ?times?|misclassif\w*|regret|deviance|cross entropy|makespan|[gm]?flops"
     r"|false (?:positive|negative|alarm)s?|(?:detection|quantification) limit|limit of|neg\w* log likelihood"
 )
 _COST_WORD = (
-    rf"(?:{_QUALIFIER})?(?:err|errors?|loss|losses|times?|timings?)|secs?|seconds|ms|costs?|bias|duration|memory"
+    rf"(?:{_QUALIFIER})?(?:err|errors?|loss|losses|times?|timings?)|secs?|seconds|ms|costs?|bias|duration"
+    rf"|memory"
     r"|elapsed|sep|press|mad|rsd|rss|ade|distance|deviation|divergence|residuals?|gap|uncertainty|fehler\w*"
 )
 _MERIT = (
     rf"(?:{_QUALIFIER}|b)?acc(?:uracy|uracies)?\d?|correct|(?:roc|pr)?auc\w{{0,3}}|auroc|aupr\w?|m?ap\d*|f1\w*"
     r"|f ?(?:score|measure)|prec|precision|recall|sens|sensitivity|spec|specificity|mcc|kappa|[rq][2²]\w{0,4}"
-    r"|r squared?|ccc\w{0,3}|rpd|rpiq|rer|bleu\d?|rouge\w*|meteor|psnr|ssim|m?iou|dice|jaccard|ndcg\d*|mrr|hits?"
+    r"|r squared?|ccc\w{0,3}|rpd|rpiq|rer|bleu\d?|rouge\w*|meteor|psnr|ssim|m?iou|dice|jaccard|ndcg\d*|mrr"
+    r"|hits?"
     r"|nmi|ari|ner|t[pn]r|[pn]pv|efficiency|rewards?|success|throughput|fps|speed ?up|correlation|pearson"
     r"|spearman|top ?[15]|pass \d+|g ?mean|silhouette|explained|likelihood|win rate|exact match|em"
 )

@@ -83,7 +83,8 @@ def is_reference(name: Hashable) -> bool:
 def may_be_reference(name: Hashable) -> bool:
     return bool(
         re.fullmatch(
-            r"(?:exp|experiment(?:al)?|measured|observed|true|truth|actual|certified|assigned|nominal|consensus|reference|ground truth|gold standard)(?: values?| method)?",
+            r"(?:exp|experiment(?:al)?|measured|observed|true|truth|actual|certified|assigned|nominal"
+            r"|consensus|reference|ground truth|gold standard)(?: values?| method)?",
             words(name),
         )
     )

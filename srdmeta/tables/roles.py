@@ -153,9 +153,7 @@ def _columns_of_methods(block: Block, options: Options) -> None:
                     ("method", "metric"), zip(*filter(None, pairs), strict=True), strict=True
                 )
             ]
-    free = (
-        _having(block.across, None) if not _having(block.across, "method", None) == [] else block.across[-1:]
-    )
+    free = _having(block.across, None) if _having(block.across, "method", None) else block.across[-1:]
     for key in free:
         key.role = (
             "row"
@@ -254,7 +252,8 @@ def _tell_lines_apart(block: Block, options: Options, turned: bool) -> None:
         used.append(key)
     if unused := [key.name or str(block.down.index(key) + 1) for key in block.down if key not in used]:
         block.notes.append(
-            f"Left out {named('column', unused)}, which only {'label or describe' if len(unused) > 1 else 'labels or describes'} the lines."
+            f"Left out {named('column', unused)}, which only "
+            f"{'label or describe' if len(unused) > 1 else 'labels or describes'} the lines."
         )
     block.down = [key for key in block.down if key in used]
     if groups(*used) < size and (

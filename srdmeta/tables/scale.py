@@ -114,18 +114,16 @@ def _strangers(
         fraction = (ceiling == 100) & mostly(np.abs(values) <= (1 if are_methods else 2), 1)
         ranks = pd.DataFrame(values.T).rank()
         follows = (ranks.corrwith(pd.Series(middle).rank()) > 0.5).to_numpy()
-        far = (mostly(ratio > 10) | mostly(ratio < 0.1)) & ~follows & (are_methods or ceiling < np.inf)
+        # Around zero a ratio says little, and a constant is a baseline or a failure.
+        signed, varies = np.nanmin(values[core]) * np.nanmax(values[core]) < 0, np.nanstd(values, axis=1) > 0
+        far = mostly(np.abs(values) > 100 * top) if signed else mostly(ratio > 10) | mostly(ratio < 0.1)
+        far &= ~follows & varies & (are_methods or ceiling < np.inf)
         hundredfold = mostly((ratio > 50) & (ratio < 200), 0.9) | mostly(
             (ratio > 0.005) & (ratio < 0.02), 0.9
         )
-        flags = (
-            counted
-            & mostly(np.isin(values, (0, 1)), 1)
-            & (np.nanstd(values, axis=1) > 0)
-            & (values.shape[1] > 5)
-        )
+        flags = counted & mostly(np.isin(values, (0, 1)), 1) & varies & (values.shape[1] > 5)
         strange |= (~core & (beyond | fraction | far)) | (
-            are_methods & (flags | (apart & (hundredfold | (counted & (values.shape[1] > 3)))))
+            are_methods & (flags | (apart & (hundredfold | (counted & varies & (values.shape[1] > 3)))))
         )
     # Facts stand together at an edge of the table, so those between the strangers and that edge are suspects too.
     for side in (slice(None), slice(None, None, -1)) if are_methods else ():

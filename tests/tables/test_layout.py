@@ -135,7 +135,7 @@ def test_no_header():
     expected = CLEAN.set_axis(list("12345"), axis=1)
     assert_same(read(CLEAN.to_csv(header=False, index=False, sep=" ")), expected, rows=False)
     assert_same(read(BODY), expected)
-    with pytest.raises(InputError, match="(?s)header=True.*header=False"):
+    with pytest.raises(InputError, match=r"(?s)header=True.*header=False"):
         read("crop,9,1,7,3,5\n" + BODY)
     assert read("crop,9,1,7,3,5\n" + BODY, header=True).shape == (12, 5)
     assert read("crop,9,1,7,3,5\n" + BODY, header=False).shape == (13, 5)
