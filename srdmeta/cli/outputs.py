@@ -88,7 +88,7 @@ def write_acceptance(result: "Evaluation", path: Path) -> None:
         figure = new_figure(260 * across, 270 * down)
         for at, (model, dataset) in enumerate(panels, 1):
             ax = result.plot_acceptance(model, dataset, ax=figure.add_subplot(down, across, at))
-            ax.set_title(title := f"{model} on {dataset}", fontsize=8, **as_typed([title]))
+            ax.set_title(title := f"{model} on {dataset}, first split", fontsize=8, **as_typed([title]))
         figure.savefig(
             drawn, format=path.suffix[1:].lower(), dpi=DPI / down, metadata={"Title": _FIGURE_TITLE}
         )

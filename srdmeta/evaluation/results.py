@@ -1,6 +1,6 @@
 """The result of `evaluate`: the predictions, and the scores and tables that follow from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -120,6 +120,8 @@ class Evaluation:
         cell = cells[self._find([(each.name, each.data.name) for each in cells], classifier, dataset)]
         data, split = cell.data, cell.splits[0]
         new = np.union1d(split.test, np.flatnonzero(data.truth != data.target_class))
+        names = np.array(data.labels)  # in the place of codes
+        data = replace(data, y=names[data.truth], target_class=np.sum(names < names[data.target_class]))
         fitted = Fitter(data, cell.job).fit(split)[0]
         return acceptance(fitted, X=data.X[new], y=data.y[new], ax=ax)
 
