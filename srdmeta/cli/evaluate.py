@@ -8,7 +8,7 @@ import typer
 
 from .. import progress
 from ..errors import InputError
-from ..text import printable
+from ..text import listing, printable
 from .flags import as_flag, quoted
 from .outputs import check_outputs, write_acceptance, write_frame
 
@@ -126,23 +126,25 @@ def evaluate(
     if result.table().isna().all(axis=None):
         raise InputError("No model gave a result, so there is no table.")
     check_outputs(outputs, sources, overwrite)
-    _report(result, outputs, confusion)
+    _report(result, outputs)
+    for model, dataset in result.finished if confusion else ():
+        counts = result.confusion(model, dataset).round(1).to_string()
+        print(printable(f"\n{model} on {dataset}, rows in a repeat:\n{counts}"))
 
 
 def _words(values: list[str] | None) -> list[str]:
     return [word.strip() for value in values or () for word in value.split(",") if word.strip()]
 
 
-def _report(result: "Evaluation", outputs: dict[str, Path], confusion: bool) -> None:
-    table, scores = result.table(), None
+def _report(result: "Evaluation", outputs: dict[str, Path]) -> None:
+    table, scores, long = result.table(), None, False
     try:
-        scores = result.to_scores()
-        verdict = _verdict(scores)
+        scores, verdict = _verdict(result)
+        # The table of means would lose the splits, the factors, or which rows are one data set.
+        by_metric = scores.rows == "datasets" and len(table) > len(result.classes)
+        long = scores.rows == "splits" or scores.factors is not None or by_metric
     except InputError as error:
-        scores, verdict = None, f"No verdict. {error}"
-    # The means alone would lose splits, factors, and which rows are one data set.
-    long = scores is not None and (scores.rows == "splits" or scores.factors is not None)
-    long = long or (scores is not None and scores.rows == "datasets" and len(table) > len(result.classes))
+        verdict = f"No verdict. {error}"
     for flag, path in outputs.items():  # before the printing: a closed pipe must not cost the files
         if flag == "--plot":
             write_acceptance(result, path)
@@ -151,25 +153,24 @@ def _report(result: "Evaluation", outputs: dict[str, Path], confusion: bool) -> 
         else:
             write_frame(result.summary if flag == "--summary" else result.predictions, path)
     _show_means(table, result.table(statistic="sd"), result.settings["task"])
-    for model, dataset in (
-        result.summary[["classifier", "dataset"]].drop_duplicates().to_numpy() if confusion else ()
-    ):
-        print(printable(f"\n{model} on {dataset}, rows in a repeat:"))
-        print(printable(result.confusion(model, dataset).round(1).to_string()))
-    print(f"\n{printable(textwrap.fill(verdict, 100))}")
+    print(f"\n{printable(textwrap.fill(verdict, 100, break_on_hyphens=False))}", flush=True)
     for path in outputs.values():
         progress.say(f"Wrote {path}.")
     if scores is not None:
         advice = "Add -o TABLE.csv to write the table for srdmeta rank."
-        progress.say(_rank_command(scores, table, outputs["--out"], long) if "--out" in outputs else advice)
+        progress.say(
+            _rank_command(scores, outputs["--out"], table.shape[1]) if "--out" in outputs else advice
+        )
 
 
-def _verdict(scores: "Scores") -> str:
+def _verdict(result: "Evaluation") -> tuple["Scores", str]:
     from ..analysis.compare import compare
 
+    scores = result.to_scores()
     if len(scores.methods) < 2:
         raise InputError("It takes two models.")
-    return compare(scores).verdict
+    basis = "these figures" if scores.metric is None else listing(scores.metric.unique())
+    return scores, f"By {basis}: {compare(scores).verdict}"
 
 
 def _show_means(means: "pd.DataFrame", sds: "pd.DataFrame", task: str) -> None:
@@ -181,7 +182,7 @@ def _show_means(means: "pd.DataFrame", sds: "pd.DataFrame", task: str) -> None:
     print((cells.T if cells.shape[1] > len(cells) else cells).to_string())
 
 
-def _rank_command(scores: "Scores", table: "pd.DataFrame", path: Path, long: bool) -> str:
+def _rank_command(scores: "Scores", path: Path, n_models: int) -> str:
     """It states all that is known, since a file or a data set may be called `time` or `2020`."""
     options: dict[str, Any] = {}
     higher = scores.higher_is_better
@@ -192,7 +193,7 @@ def _rank_command(scores: "Scores", table: "pd.DataFrame", path: Path, long: boo
         options["lower_in"] = list(labels[~higher].unique())
     if scores.rows == "merits":
         options["rows"] = "merits"
-    if table.isna().any(axis=None):
+    if len(scores.methods) < n_models or scores.missing:
         options["missing"] = scores.missing or "drop-methods"
     if scores.factors is not None:
         options["factors"] = True

@@ -81,7 +81,7 @@ def write_acceptance(result: "Evaluation", path: Path) -> None:
     from ..plot.saving import DPI, for_files, new_figure
     from ..plot.style import as_typed
 
-    panels = result.summary[["classifier", "dataset"]].drop_duplicates().to_numpy().tolist()
+    panels = result.finished
     across = min(2, len(panels))
     down, drawn = math.ceil(len(panels) / across), io.BytesIO()
     with for_files():

@@ -148,7 +148,8 @@ def evaluate(
     metric = None if metric is None else check_metrics(metric, task)
     train = bool(train) or any(name.startswith("train_") for name in metric or ())
 
-    jobs, keys, columns, factors = {}, {}, {}, {}
+    jobs, keys, columns = {}, {}, {}
+    factors: dict[str, tuple[str, str]] = {}
     for chain, steps in chains.items():
         prefix = f"{chain} " if len(chains) > 1 else ""
         for name, model in models.items():

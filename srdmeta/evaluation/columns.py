@@ -135,7 +135,7 @@ def giveaways(X: np.ndarray, truth: np.ndarray, continuous: bool) -> dict[int, s
     ordered, steps = np.sort(X.T), np.diff(X.T)
     levels = 1 + np.count_nonzero(np.diff(ordered), axis=1)
     varied = (ordered[:, 3] < ordered[:, -1]) & (ordered[:, 0] < ordered[:, -4])  # in more than a few rows
-    in_order = (steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)
+    in_order: Any = (steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)
     suspects = varied & (in_order | (3 * levels <= 2 * len(X)) | (X[:10] % 1 == 0).all(axis=0))
     codes = np.unique(truth, return_inverse=True)[1]
     found = {at: _giveaway(X[:, at], codes, in_order[at]) for at in np.flatnonzero(suspects).tolist()}

@@ -115,7 +115,7 @@ def _auc(lines: Lines) -> np.ndarray:
 
 
 def _target_accepted(lines: Lines) -> np.ndarray:
-    return _sensitivity(lines)[:, [lines.data.target_class]]
+    return _sensitivity(lines)[:, [lines.data.target_class or 0]]
 
 
 def _others_rejected(lines: Lines) -> np.ndarray:
@@ -163,7 +163,7 @@ _TEST_METRICS = {
         "specificity": Metric(
             _others_rejected, labels=lambda data: np.delete(data.labels, data.target_class or 0).tolist()
         ),
-        "auc": Metric(lambda lines: _auc(lines)[:, [lines.data.target_class]]),
+        "auc": Metric(lambda lines: _auc(lines)[:, [lines.data.target_class or 0]]),
         "model_sensitivity": Metric(_target_accepted),
         "model_specificity": Metric(_others_rejected),
     },

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -43,8 +44,8 @@ class Record:
         sizes = list(map(len, rows))
         split = (np.arange(len(rows)) % len(outcomes)).repeat(sizes)
         predicted, scores, accepted = (
-            np.concatenate([outcomes[at % len(outcomes)][field][cut] for at, cut in enumerate(cuts)])
-            for field in range(3)
+            np.concatenate([getattr(outcomes[at % len(outcomes)], field)[cut] for at, cut in enumerate(cuts)])
+            for field in ("predicted", "scores", "accepted")
         )
         shared = data, splits, split, np.concatenate(rows), sum(sizes[: len(outcomes)])
         return [cls(column, *shared, predicted[:, at], scores, accepted) for at, column in enumerate(columns)]
@@ -65,7 +66,8 @@ class Record:
 
     def figures(self, names: list[str], by: str) -> dict[str, tuple[np.ndarray, float]]:
         """For each figure of the metrics, its value in each part, and their mean."""
-        found, lines = {}, cache(self.lines)
+        found: dict[str, Any] = {}
+        lines = cache(self.lines)
         for name in names:
             metric = TASK_METRICS[self.data.task][name]
             if metric.terms is None:

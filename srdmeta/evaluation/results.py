@@ -53,6 +53,11 @@ class Evaluation:
         return {data.name: data.labels for data in self._datasets}
 
     @property
+    def finished(self) -> list[tuple[str, str]]:
+        """The model and the data set of each cell that has a result."""
+        return [(record.column, record.data.name) for record in self._records]
+
+    @property
     def metrics(self) -> list[str]:
         """The metrics that this run can give."""
         known = TASK_METRICS[self.settings["task"]]
@@ -97,9 +102,7 @@ class Evaluation:
 
         The model and the data set may be left out where there is only one.
         """
-        record = self._records[
-            self._find([(r.column, r.data.name) for r in self._records], classifier, dataset)
-        ]
+        record = self._records[self._find(classifier, dataset)]
         lines, labels, target = record.lines("repeat"), record.data.labels, record.data.target_class
         if not labels:
             raise InputError("A calibration has no confusion matrix. See the predictions instead.")
@@ -116,12 +119,11 @@ class Evaluation:
 
         if self.settings["task"] != "one-class":
             raise InputError(f"An acceptance plot needs a run with {option('target_class')}.")
-        cells = self._class_models
-        cell = cells[self._find([(each.name, each.data.name) for each in cells], classifier, dataset)]
+        cell = self._class_models[self._find(classifier, dataset)]
         data, split = cell.data, cell.splits[0]
         new = np.union1d(split.test, np.flatnonzero(data.truth != data.target_class))
         names = np.array(data.labels)  # in the place of codes
-        data = replace(data, y=names[data.truth], target_class=np.sum(names < names[data.target_class]))
+        data = replace(data, y=names[data.truth], target_class=int(sum(names < names[data.target_class])))
         fitted = Fitter(data, cell.job).fit(split)[0]
         return acceptance(fitted, X=data.X[new], y=data.y[new], ax=ax)
 
@@ -143,7 +145,8 @@ class Evaluation:
         check_choice("statistic", statistic, STATISTICS)
         names, known = self._chosen(metric, len(self._datasets) < 3), TASK_METRICS[self.settings["task"]]
         plain = len(names) == 1 and not known[names[0]].labels
-        higher, lines = {}, {}
+        higher: dict[str, bool] = {}
+        lines = {}
         for data in self._datasets:
             for name in names:
                 for figure in figure_names(name, data):
@@ -176,21 +179,24 @@ class Evaluation:
         Returns
         -------
         Scores
-            With three or more data sets, those are the rows and the repeats are runs. With fewer, the rows
+            With three or more data sets, those are the rows, with their means. With fewer, the rows
             are splits, which get a corrected test. Under three splits they are figures of merit, which get
             none. Alternative chains of preprocessing and the models are its factors.
         """
         lines = self.to_lines(metric)
         sizes, notes = lines.get("test_size"), self.failure_notes()
-        keys = ["dataset", "split", "metric"]
-        frame = lines.set_index([*keys, *self.factors])["score"].unstack(list(self.factors), sort=False)
+        width = len(self.classifiers)  # each row has a line for every model, in order
+        frame = pd.DataFrame(lines["score"].to_numpy().reshape(-1, width))
         failed = frame.isna().all().to_numpy()
         frame, factors = frame.loc[:, ~failed], self.factors[~failed]
-        if len(failed := self.factors.index[failed]):
-            notes.append(f"Left out {listing(failed)}, which gave no score.")
-        dataset, split, figure = (frame.index.get_level_values(key) for key in keys)
-        rows = "splits" if sizes is not None else "datasets" if len(self._datasets) > 2 else "merits"
-        axes: Any = {"row_labels": dataset, "run": split, "metric": figure}
+        if failed.any():
+            notes.append(f"Left out {listing(self.factors.index[failed])}, which gave no score.")
+        dataset, split, figure = (
+            pd.Index(lines[key].iloc[::width]) for key in ("dataset", "split", "metric")
+        )
+        # A figure of one class may be on too few data sets for a test.
+        rows = "splits" if sizes is not None else "datasets" if figure.value_counts().min() > 2 else "merits"
+        axes: Any = {"row_labels": dataset, "run": None if sizes is None else split, "metric": figure}
         if len(self._datasets) == 1:
             axes = {"row_labels": split, "metric": figure}
         if rows == "merits":
@@ -222,12 +228,12 @@ class Evaluation:
             own = {
                 each.column: each.figures(names, by) for each in self._records if each.data.name == dataset
             }
-            for figure, (example, _) in own[record.column].items():
-                values = np.full((len(example), len(self.classifiers)), np.nan)
-                for column, figures in own.items():
-                    values[:, self.classifiers.index(column)] = figures[figure][0]
-                if few and not tested:
-                    values = values.mean(axis=0, keepdims=True)
+            for figure in own[record.column]:
+                cells = {
+                    column: found[figure][0] if tested else [found[figure][1]]
+                    for column, found in own.items()
+                }
+                values = pd.DataFrame(cells).reindex(columns=self.classifiers).to_numpy()
                 # A split without a class has no figure for it, whatever the model.
                 split = np.flatnonzero(~np.isnan(values).all(axis=1))
                 frame = self.factors.iloc[np.tile(np.arange(len(self.factors)), len(split))]
@@ -262,11 +268,12 @@ class Evaluation:
         """Sums of the same fractions in another order differ in the last bit, and must rank as a tie."""
         return values if self.settings["task"] == "calibration" else values.round(12)
 
-    @staticmethod
-    def _find(known: list[tuple[str, str]], classifier: str | None, dataset: str | None) -> int:
-        found = [at for at, (a, b) in enumerate(known) if classifier in (a, None) and dataset in (b, None)]
+    def _find(self, classifier: str | None, dataset: str | None) -> int:
+        found = [
+            at for at, (a, b) in enumerate(self.finished) if classifier in (a, None) and dataset in (b, None)
+        ]
         if len(found) != 1:
-            raise InputError(f"Name one model and data set: {listing(map(repr, known), 12, 'or')}.")
+            raise InputError(f"Name one model and data set: {listing(map(repr, self.finished), 12, 'or')}.")
         return found[0]
 
     def _long(self, by: str, keys: list[str]) -> pd.DataFrame:
@@ -278,13 +285,11 @@ class Evaluation:
 
     def _stacked(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
         """A frame for each record, one under the other, with the data set and the model in front."""
-        keys, names = (
-            [(record.data.name, record.column) for record in self._records],
-            ["dataset", "classifier"],
-        )
+        names = ["dataset", "classifier"]
         if not frames:
             return pd.DataFrame(columns=names)
-        return pd.concat(frames, keys=keys, names=names).reset_index(names).reset_index(drop=True)
+        stacked = pd.concat(frames, keys=[cell[::-1] for cell in self.finished], names=names)
+        return stacked.reset_index(names).reset_index(drop=True)
 
     def __repr__(self) -> str:
         title = f"{count(len(self.classifiers), 'model')} on {count(len(self._datasets), 'data set')}"

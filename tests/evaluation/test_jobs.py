@@ -115,7 +115,7 @@ def test_the_task_follows_from_the_target(tmp_path, monkeypatch, values, models,
         (2, {"splits": "holdout", "repeats": 6}, "splits", 12, 0.3),
         (1, {"splits": "loo"}, "splits", 10, 0.1),
         (1, {"splits": "kennard-stone"}, "merits", 7, None),
-        (3, {"repeats": 2}, "datasets", 6, None),
+        (3, {"repeats": 2}, "datasets", 3, None),
     ],
 )
 def test_scores_say_what_a_row_is(wine, sets, options, rows, lines, test_size):
