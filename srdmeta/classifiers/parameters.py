@@ -45,7 +45,14 @@ nsamp : int
 
 
 def documented(thing: T) -> T:
-    """Fill in each `$name` of the docstring from `SHARED`."""
+    """Fill in each `$name` of the docstring from `SHARED`.
+
+    >>> def draw():
+    ...     "$random_state"
+    >>> print(documented(draw).__doc__)
+    random_state : int or None
+        The seed.
+    """
     thing.__doc__ = Template(cleandoc(thing.__doc__ or "")).substitute(SHARED)
     return thing
 

@@ -93,15 +93,16 @@ def test_one_class_stops_before_components_cost_sensitivity():
 
 @pytest.mark.parametrize("kind", [c.SIMCA, c.DDSIMCA, c.CSIMCA, c.RSIMCA])
 def test_chosen_components_keep_new_members_inside_and_the_forced_choice_as_it_is(kind):
-    rng = np.random.default_rng(0)
-    y, bands = np.arange(1060) % 2, rng.normal(size=(7, 200))
-    amounts = np.column_stack([rng.normal(size=(1060, 6)) * [9, 8, 7, 6, 5, 4], 0.7 * y])
-    X = amounts @ bands + rng.normal(size=(1060, 200))
-    chosen = kind("cv").fit(X[:60], y[:60])
-    stated = kind(chosen.n_components_).fit(X[:60], y[:60])
-    kept = [model.membership(X[60:])[np.arange(1000), y[60:]].mean() for model in (stated, chosen)]
-    assert kept[0] < 0.8 < 0.9 < kept[1]
-    assert (chosen.predict(X) == stated.predict(X)).all()
+    rng, y, kept = np.random.default_rng(0), np.arange(260) % 2, []
+    for _ in range(12):
+        amounts = np.column_stack([rng.normal(size=(260, 6)) * [9, 8, 7, 6, 5, 4], 0.7 * y])
+        X = amounts @ rng.normal(size=(7, 200)) + rng.normal(size=(260, 200))
+        chosen = kind("cv").fit(X[:60], y[:60])
+        stated = kind(chosen.n_components_).fit(X[:60], y[:60])
+        kept.append([model.membership(X[60:])[np.arange(200), y[60:]].mean() for model in (stated, chosen)])
+        assert (chosen.predict(X) == stated.predict(X)).all()
+    plain, widened = np.mean(kept, axis=0)
+    assert plain < 0.8 < 0.9 < widened
 
 
 def test_d_caiman_refuses_one_class(wine):
