@@ -4,12 +4,19 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import get_config
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..errors import InputError
 from ..text import count
+
+
+def is_ready(X: Any) -> bool:
+    """Whether X needs no conversion and the caller vouches for its values, as `evaluate` does."""
+    plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+    return plain and X.flags.c_contiguous and get_config()["assume_finite"]
 
 
 class Model(BaseEstimator):
@@ -26,8 +33,11 @@ class Model(BaseEstimator):
         return self
 
     def _training(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        X, y = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=self._regression)
-        if not self._regression:
+        plain = type(y) is np.ndarray and y.dtype.kind in ("if" if self._regression else "iU")
+        ready = plain and is_ready(X) and y.shape == X.shape[:1]
+        options = {"dtype": np.float64, "order": "C", "y_numeric": self._regression}
+        X, y = validate_data(self, X, y, skip_check_array=ready, **options)
+        if not (ready or self._regression):
             check_classification_targets(y)
         return X, self._encode(y)
 
@@ -39,7 +49,7 @@ class Model(BaseEstimator):
 
     def _rows(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
+        return validate_data(self, X, dtype=np.float64, reset=False, skip_check_array=is_ready(X))
 
     def _loss(self, predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
         return (predicted - truth) ** 2 if self._regression else predicted != truth

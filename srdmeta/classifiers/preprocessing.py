@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..errors import InputError
 from ..text import option
+from .base import is_ready
 from .parameters import check_library, match
 
 _FILTERS = {"smooth": 0, "deriv1": 1, "deriv2": 2}  # Savitzky-Golay, by the order of the derivative
@@ -34,7 +35,8 @@ class Autoscale(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return tags
 
     def _checked(self, X: ArrayLike, *, reset: bool) -> np.ndarray:
-        return validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=reset)
+        options = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+        return validate_data(self, X, reset=reset, skip_check_array=is_ready(X), **options)
 
     def _divisors(self, variances: np.ndarray) -> np.ndarray:
         return np.sqrt(variances)

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.datasets import load_iris, make_moons
 from sklearn.metrics import roc_auc_score
@@ -243,3 +244,15 @@ for call in (lambda: c.make("PLS"), lambda: c.PLSDA().fit(X, y), lambda: c.make(
         call()
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("name", ["PLS-DA", "SIMCA", "PCR"])
+def test_assuming_finite_values_changes_no_result_and_keeps_the_other_checks(name, wine):
+    plain = c.make(name).fit(wine.X, wine.y).predict(wine.new)
+    with config_context(assume_finite=True):
+        model = c.make(name).fit(wine.X, wine.y)
+        assert (model.predict(wine.new) == plain).all()
+        with pytest.raises(ValueError, match="expecting 13 features"):
+            model.predict(wine.new[:, :1].copy())
+        with pytest.raises(ValueError, match="inconsistent numbers"):
+            model.fit(wine.X, wine.y[1:])
