@@ -218,7 +218,9 @@ def _numbers_the_rows(sheet: Sheet, numeric: list[int], labelled: bool) -> bool:
         return False
     others = sheet.numbers(numeric[1:]).values
     whole = _is_whole(others)
-    if is_counting(values) and not whole:
+    if not whole and (
+        is_counting(values) or (_is_whole(values) and not labelled and measures.is_measure(name))
+    ):
         return True
     even = len(values) > 5 and np.allclose(np.diff(values), values[1] - values[0], atol=0)
     ranks = whole and not (others > len(values)).any()  # Then the first method may well be in order.

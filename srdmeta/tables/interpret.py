@@ -184,8 +184,7 @@ def _ask_about_reference(draft: Draft, options: Options) -> None:
             why = "is the mean of the others" if name == draft.mean_column else "may hold the true values"
             other = {"no method": {"exclude": str(name)}, "a method like the others": {"keep": str(name)}}
             raise Question(
-                f"Column {name} "
-                f"{'is the mean of the others' if name == draft.mean_column else 'may hold the true values'}. Is it the reference?",
+                f"Column {name} {why}. Is it the reference?",
                 {"rank the methods by how closely they follow it": {"reference": str(name)}} | other,
             )
 
