@@ -3,7 +3,7 @@
 from ..analysis.compare import Comparison
 from ..analysis.results import describe
 from .document import Block, Items, Verdict
-from .terms import confidence, row_noun
+from .terms import ELO, MEAN_RANK, confidence, row_noun
 
 
 def answer_blocks(result: Comparison) -> list[Block]:
@@ -30,7 +30,7 @@ def srd_terms(result: Comparison) -> dict[str, str]:
 
 def _advice(result: Comparison) -> dict[str, str]:
     assert result.level
-    settings, rows, several = result.settings, row_noun(result), len(result.contenders)
+    settings, several = result.settings, len(result.contenders)
     risk = f"{100 * settings['alpha']:g}%"
     if not settings["tested"]:
         advice = {
@@ -49,17 +49,16 @@ def _advice(result: Comparison) -> dict[str, str]:
             "Which to use": f"One of {which} marked “may be best” below. These results do not single one out, so "
             "choose on other grounds, such as cost, or gather more data.",
             "How sure": f"The truly best method is among them with about {confidence(result)} confidence, by "
-            f"{settings['level_test']}. That does not show them to be equally good.",
+            f"{settings['level_test']}.",
         }
-    if "elo" in result.level.places:
-        advice["Elo"] = (
-            f"A method's strength, from its wins in the {rows} that it shares with each rival. "
-            "A lead of 100 means winning about 64% of the time."
+    if settings["tested"] and settings["rows_are"] == "datasets":
+        advice["How sure"] += (
+            " That test sets two methods side by side in each row, and gives larger wins more weight."
         )
-    advice["Mean rank"] = (
-        f"In each of the {rows} the best score gets rank 1, the next rank 2, and so on. This is a method's average."
-    )
-    return advice
+    terms = {"Elo": ELO, "Mean rank": MEAN_RANK}
+    return advice | {
+        term: meaning for term, meaning in terms.items() if term.lower() in result.sentences["best"].lower()
+    }
 
 
 def _facts(result: Comparison) -> dict[str, str]:

@@ -40,8 +40,9 @@ def critical_difference(result: Comparison, shown: dict[str, Any]) -> Figure:
     if result.settings["tested"]:
         adjustment = adjustment_name(result)
         caption.append(
-            f"A bar spans methods that are not separated by {pair_test_name(result)}, "
-            f"{f'with {adjustment}' if adjustment else 'without adjustment'}. That does not show them to be equal."
+            f"A bar spans methods that are not separated: {pair_test_name(result)}, "
+            f"{f'with {adjustment}' if adjustment else 'without adjustment'}, cannot tell which is better. "
+            "That does not show them to be equal."
         )
     else:
         caption.append("Nothing was tested, so there are no bars.")

@@ -53,20 +53,19 @@ _CITATIONS = {"Holm's": " (Holm, 1979)", "Shaffer's": " (Shaffer, 1986)", "Nemen
 
 
 def methods_paragraph(result: Comparison) -> tuple[str, list[str]]:
-    """The paragraph, and the sources that it cites."""
+    """The text, in a part each for the data, the scores and SRD; and the sources that it cites."""
     settings = result.settings
     # The notes are the record of every result that was left out, filled in, averaged or scaled.
-    sentences = [_data(result), *map(_sentence, result.notes)]
+    data = [_data(result), *map(_sentence, result.notes)]
     for metric, part in result.metrics.items():
-        sentences += [f"For {metric} alone: {_sentence(note)}" for note in own_notes(part, result)]
-    if result.level:
-        sentences += _level(result)
-    sentences += [f"SRD was not computed. {result.no_srd}"] if result.no_srd else _pattern(result)
+        data += [f"For {metric} alone: {_sentence(note)}" for note in own_notes(part, result)]
     if result.metrics:
-        sentences.append("Each metric was also analysed alone, without adjustment for the number of metrics.")
+        data.append("Each metric was also analysed alone, without adjustment for the number of metrics.")
     seed = "" if settings["seed"] is None else f" and the random seed {settings['seed']}"
-    sentences.append(f"We used {SOFTWARE}, with a significance level of {settings['alpha']:g}{seed}.")
-    paragraph = " ".join(sentences)
+    data.append(f"We used {SOFTWARE}, with a significance level of {settings['alpha']:g}{seed}.")
+    level = _level(result) if result.level else []
+    pattern = [f"SRD was not computed. {result.no_srd}"] if result.no_srd else _pattern(result)
+    paragraph = "\n\n".join(" ".join(part) for part in (data, level, pattern) if part)
     return paragraph, cited(paragraph)
 
 

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -18,7 +17,7 @@ from .document import Block, Figure, PairPicker, Report, Table
 JSON = "results.json"
 # Downloads travel inside the page up to this many bytes, smallest first. The others are links to its folder.
 _MOST_EMBEDDED = 700_000
-_LETTERS_ACROSS = 125  # a printed page, beside the first column of a table
+_LETTERS_ACROSS = 98  # a printed page, in a wide font
 _KINDS = {
     ".svg": ("SVG", "image/svg+xml"),
     ".pdf": ("PDF", "application/pdf"),
@@ -72,15 +71,17 @@ def _templates() -> Environment:
         kind.__name__ for kind in type(block).__mro__ if kind in Block.__args__
     )
     environment.filters["anchor"] = lambda title: "section-" + re.sub(r"\W+", "-", title.lower()).strip("-")
-    environment.tests["too_wide_to_print"] = _too_wide_to_print
+    environment.filters["print_zoom"] = _print_zoom
     return environment
 
 
-def _too_wide_to_print(table: Table) -> bool:
-    """A browser would shrink every page to fit it, and then cut it off."""
-    longest = np.char.str_len(table.cells.to_numpy(str)).max(axis=0, initial=0)
-    headings = [max(map(len, str(name).split()), default=0) for name in table.cells.columns]
-    return (np.maximum(longest, headings) + 2).sum() > _LETTERS_ACROSS
+def _print_zoom(table: Table) -> float:
+    """How far a table must shrink to fit a printed page. Else a browser shrinks every page, and then cuts it off."""
+    columns = zip(table.cells.columns, table.cells.to_numpy(str).T, strict=True)
+    letters = sum(
+        2 + max(map(len, " ".join([str(name), *cells]).split()), default=0) for name, cells in columns
+    )
+    return 1 if table.prose else min(round(_LETTERS_ACROSS / (letters + 14), 2), 1)
 
 
 def _downloads(report: Report, folder: Path) -> dict[Any, dict[str, str]]:

@@ -9,6 +9,7 @@ import pandas as pd
 from ..analysis.compare import Comparison
 from ..text import count, printable
 from .document import PairPicker
+from .numbers import column_text
 from .terms import (
     adjustment_name,
     confidence,
@@ -69,7 +70,6 @@ def picker(result: Comparison, highlight: Sequence[Hashable]) -> PairPicker:
     data = {
         "methods": list(map(printable, methods)),
         "start": [first, int(first == 0)],
-        "alpha": result.settings["alpha"],
         "confidence": confidence(result),
         "absent": "No results for this pair."
         if kept is None
@@ -89,16 +89,23 @@ def _view(label: str, result: Comparison, methods: pd.Index, kept: list[Hashable
         pairs, (factor, view["unit"]) = result.level.pairs, difference_unit(result)
         own = involving(pairs, kept)
         own = own.assign(**{name: factor * own[name] for name in ("difference", "low", "high")})
-        view["level"] = _columns(own, methods, [*_LEVEL, *pairs.filter(["equivalent"])])
+        own["alone"] = own["pvalue"] <= result.settings["alpha"]
+        view["level"] = _columns(own, methods, [*_LEVEL, "alone", *pairs.filter(["equivalent"])])
         view |= {
             "difference": difference_name(result),
             "margin": result.settings["margin"] and margin_text(result),
         }
         view |= {"test": pair_test_name(result), "adjustment": adjustment_name(result), "pairs": len(pairs)}
     if not result.no_srd:
-        view["srd"] = _numbers(result.standings["srd_percent"].reindex(methods))
-        view["pattern"] = _columns(involving(result.pairs, kept), methods, ["pvalue_adjusted", "separated"])
-        view["gpcm"] = _columns(involving(result.gpcm.pairs, kept), methods, ["outcome"])
+        view["srd"] = column_text(result.standings["srd_percent"].reindex(methods), 1)
+        own, covat = involving(result.pairs, kept), result.covat.matrix
+        between = covat.to_numpy()[covat.index.get_indexer(own["a"]), covat.index.get_indexer(own["b"])]
+        own = own.assign(
+            better=-np.sign(own["difference"]), between=between, outcome=result.gpcm.pairs["outcome"]
+        )
+        view["pattern"] = _columns(
+            own, methods, ["better", "pvalue_adjusted", "separated", "between", "outcome"]
+        )
     return view
 
 

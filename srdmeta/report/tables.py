@@ -10,6 +10,8 @@ from ..text import count
 from .document import Table
 from .numbers import column_text, decimals_for, interval_text
 from .terms import (
+    ELO,
+    MEAN_RANK,
     adjustment_name,
     confidence,
     difference_name,
@@ -19,8 +21,6 @@ from .terms import (
     row_noun,
 )
 from .wording import has_letters, pvalue_text, tested_without_itself
-
-_VERSUS_RANDOM = {"better": "closer", "reversed": "reversed"}
 
 
 def ranking_table(result: Comparison) -> Table:
@@ -47,10 +47,10 @@ def ranking_table(result: Comparison) -> Table:
         cells["Elo"] = column_text(ranking["elo"], 0)
         cells["Elo interval"] = interval_text(ranking["elo_low"], ranking["elo_high"], 0)
         cells["Coverage %"] = column_text(100 * ranking["coverage"], 0)
-        key["Elo"] = "Bradley-Terry strength, from the wins in the rows that each pair shares."
+        key["Elo"] = ELO
         key["Elo interval"] = f"With {confidence(result)} confidence."
         key["Coverage %"] = f"The share of the {row_noun(result)} in which the method has a result."
-    cells["Mean rank"] = column_text(ranking["mean_rank"], 2)
+    cells["Mean rank"], key["Mean rank"] = column_text(ranking["mean_rank"], 2), MEAN_RANK
     if "elo" not in ranking:  # the means of different rows would mislead
         cells["Mean score"] = _scores_text(ranking["mean_score"])
     if not result.no_srd:
@@ -67,7 +67,10 @@ def versus_table(result: Comparison, versus: pd.DataFrame, method: Hashable) -> 
     """One method against each rival, from `level.versus`."""
     settings, (factor, unit) = result.settings, difference_unit(result)
     difference, low, high = (factor * versus[name] for name in ("difference", "low", "high"))
-    size, heading = decimals_for(difference, 2), f"Difference {unit}".strip()
+    # The digits must serve the closest rivals.
+    finest = (high - low).fillna(difference.abs()).loc[lambda widths: widths > 0].quantile(0.1)
+    size = decimals_for([difference, low, high], 2, np.nan_to_num(finest, posinf=0))
+    heading, decision = f"Difference {unit}".strip(), f"{method} is"
     cells = {name.capitalize(): column_text(versus[name], 0) for name in ("wins", "ties", "losses")}
     cells[heading] = column_text(difference, size)
     cells[interval := f"{confidence(result)} interval"] = interval_text(low, high, size)
@@ -88,13 +91,13 @@ def versus_table(result: Comparison, versus: pd.DataFrame, method: Hashable) -> 
             key["Nadeau-Bengio p"] = "By their correction as published, unadjusted. It does not decide here."
         side, clear = np.where(versus["better"] > 0, "better", "worse"), versus["separated"].to_numpy()
         alone = (versus["pvalue"] <= settings["alpha"]).to_numpy() & ~clear
-        cells["Decision"] = np.select(
+        cells[decision] = np.select(
             [clear, alone], [side, np.char.add(side, " alone")], "not separated"
         ).tolist()
-        marks["Decision"] = np.where(clear, np.where(side == "better", "good", "bad"), "quiet")
-        key["Decision"] = f"Whether {method} is better or worse. “Not separated” does not mean equal."
+        marks[decision] = np.where(clear, np.where(side == "better", "good", "bad"), "quiet")
+        key[decision] = "Better or worse than the rival. “Not separated” means undecided, not equal."
         if alone.any():
-            key["Decision"] += " “Alone”: only before the adjustment, which naming the best does not need."
+            key[decision] += " “Alone”: only before the adjustment, which naming the best does not need."
     if settings["tested"] and settings["margin"] is not None:
         cells["Equivalent"] = np.where(versus["equivalent"], "yes", "not shown").tolist()
         key["Equivalent"] = f"Two one-sided tests put the difference within ±{margin_text(result)}."
@@ -134,13 +137,15 @@ def pattern_table(result: Comparison) -> Table:
         ranking["srd_low"], ranking["srd_high"], 1
     )
     cells["p random"] = _pvalues_text(ranking["pvalue"])
-    cells["Against random"] = [_VERSUS_RANDOM.get(word, "no closer") for word in ranking["versus_random"]]
+    cells["Against random"] = [
+        word if word in ("better", "reversed") else "no better" for word in ranking["versus_random"]
+    ]
     without = ", with the method left out of the reference" if tested_without_itself(result) else ""
     key = {
         "SRD %": "0 for the same order of the rows as the reference, and 100 for the opposite one.",
         interval: "Of SRD %, from leaving out one row at a time.",
         "p random": f"The chance that a random order is as close{without}.",
-        "Against random": "Closer to the reference than chance, no closer, or reversed: farther than chance.",
+        "Against random": "“Better”: closer to the reference than chance would be. “Reversed”: farther.",
     }
     if result.settings["pattern_tested"]:
         near = ranking.index.isin(result.closest)
@@ -179,7 +184,7 @@ def _table(
         title,
         frame,
         {heading: meaning for heading, meaning in key.items() if heading in frame},
-        words={"Verdict", "Decision", "Equivalent", "Against random", "Group"},
+        words={*marks, "Equivalent", "Against random", "Group"},
         marks=pd.DataFrame({heading: marks.get(heading, "") for heading in frame}, range(len(frame))),
         sheet=sheet,
         for_paper=True,

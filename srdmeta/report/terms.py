@@ -2,6 +2,11 @@
 
 from ..analysis.compare import Comparison
 
+MEAN_RANK = "In each row the best score gets rank 1, the next rank 2, and so on. This is a method's average."
+ELO = (
+    "A method's strength, from its wins in the rows that it shares with each rival. "
+    "A lead of 100 means winning about 64% of them."
+)
 _ROWS = {"datasets": "rows", "splits": "splits", "merits": "figures of merit"}
 _ADJUSTMENTS = {
     "holm": "Holm's adjustment",

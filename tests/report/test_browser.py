@@ -82,7 +82,7 @@ def test_the_page_is_complete_and_legible(visit, written, width, scripts):
         sizes = page.evaluate(
             "[...document.images].map(i => i.naturalWidth && 6 * i.width / i.getAttribute('width'))"
         )
-        assert len(sizes) == 10 and min(sizes) > 8.9
+        assert len(sizes) == 10 and min(sizes) > 7.9
         assert (page.locator("button, input, select").count() > 0) == scripts
 
 

@@ -53,12 +53,12 @@ def test_lower_is_better_turns_the_captions_and_the_decisions():
         "The farther left a point, the more D is ahead" in text and "D scores better in those below" in text
     )
     cells = table("lower", "versus").cells
-    assert cells["Decision"].eq("better").all() and cells["Difference"].str.startswith("−").all()
+    assert cells["D is"].eq("better").all() and cells["Difference"].str.startswith("−").all()
 
 
 def test_the_control_is_set_against_each_rival():
     cells, scores = table("control", "versus").cells, accuracies()
-    assert cells["Decision"].to_dict() == {"A": "worse", "C": "better", "D": "better"}
+    assert cells["B is"].to_dict() == {"A": "worse", "C": "better", "D": "better"}
     assert cells["Equivalent"].to_dict() == {"A": "yes", "C": "yes", "D": "not shown"}
     assert cells["Wins"].astype(int).tolist() == [(scores["B"] > scores[rival]).sum() for rival in "ACD"]
 

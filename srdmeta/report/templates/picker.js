@@ -39,30 +39,28 @@ function levelAnswer(view, pair, a, b) {
       : `The data do not show that the difference is within ±${view.margin}.`;
   }
   if (pair.separated) return [`${ahead} scores better than ${behind}.`, facts];
-  if (pair.pvalue !== null && pair.pvalue <= pairs.alpha) {
+  if (pair.alone) {
     return [`${ahead} scores better than ${behind} when tested alone, but not after allowing for all pairs.`, facts];
   }
   return [`The data cannot tell whether ${a} or ${b} scores better.`, facts];
 }
 
-function patternAnswer(view, first, second) {
-  const pair = lookUp(view.pattern, first, second), contest = lookUp(view.gpcm, first, second);
-  const [a, b] = [pairs.methods[first], pairs.methods[second]], [own, other] = [view.srd[first], view.srd[second]];
-  const facts = { "Pattern (SRD)": `${a} has an SRD of ${own}% and ${b} of ${other}%; lower is closer to the reference.` };
-  if (pair.pvalue_adjusted === null) return [`${a} and ${b}. Nothing is tested.`, facts];
-  facts["Pattern (SRD)"] += ` They are ${pair.separated ? "" : "not "}separated (${pvalue(pair.pvalue_adjusted)}).`;
-  facts["Order of rows (GPCM)"] = contest.outcome
-    ? `${contest.outcome > 0 ? a : b} orders more pairs of ${view.rows} as the reference does.`
-    : "No decision.";
-  if (!pair.separated) return [`The data cannot tell whether ${a} or ${b} follows the reference more closely.`, facts];
-  return [`${own <= other ? a : b} follows the reference more closely than ${own <= other ? b : a}.`, facts];
+function patternAnswer(view, pair, first, second) {
+  const [a, b] = [pairs.methods[first], pairs.methods[second]], [ahead, behind] = pair.better < 0 ? [b, a] : [a, b];
+  const facts = { "SRD": `${a} is ${view.srd[first]}% from the reference's order of the ${view.rows}, and ${b} ${view.srd[second]}%.` };
+  if (pair.between !== null) facts["SRD"] += ` They are ${pair.between}% from each other.`;
+  if (pair.pvalue_adjusted === null) return [`${a} against ${b}. Nothing is tested.`, facts];
+  facts["Test of SRD"] = `${pair.separated ? "Separated" : "Not separated"} among all pairs (${pvalue(pair.pvalue_adjusted)}).`;
+  facts["GPCM"] = `${["Neither", a, b].at(pair.outcome)} orders clearly more pairs of ${view.rows} as the reference does.`;
+  if (pair.separated && pair.better) return [`${ahead} follows the reference more closely than ${behind}.`, facts];
+  return [`Among all pairs, the data cannot tell whether ${a} or ${b} follows the reference more closely.`, facts];
 }
 
 function answer(view, first, second) {
   if (first === second) return ["Pick two different methods.", {}];
-  const level = lookUp(view.level, first, second);
+  const level = lookUp(view.level, first, second), pattern = lookUp(view.pattern, first, second);
   const onLevel = level && levelAnswer(view, level, pairs.methods[first], pairs.methods[second]);
-  const onPattern = lookUp(view.pattern, first, second) && patternAnswer(view, first, second);
+  const onPattern = pattern && patternAnswer(view, pattern, first, second);
   return [(onLevel ?? onPattern ?? [pairs.absent])[0], { ...onLevel?.[1], ...onPattern?.[1] }];
 }
 
@@ -79,8 +77,7 @@ form.onchange = () => {
   box.replaceChildren(element("p", { className: "headline" }, headline), element("dl", {}, ...lines));
 };
 form.onchange();
-const picker = document.getElementById("picker");
-picker.replaceChildren(form, box);
+document.getElementById("picker").replaceChildren(form, box);
 
 // A heatmap's data-cells has where its cells lie, as shares of the image, and which method each line is.
 for (const image of document.querySelectorAll("img[data-cells]")) {
@@ -103,7 +100,11 @@ for (const image of document.querySelectorAll("img[data-cells]")) {
     if (!pair) return;
     [firstMenu.selectedIndex, secondMenu.selectedIndex, viewMenu.selectedIndex] = [...pair, 0];
     form.onchange();
-    picker.scrollIntoView({ block: "nearest" });
+    // The answer also comes to the figure, which can be far from the menus.
+    const figure = image.closest("figure"), copy = box.cloneNode(true);
+    figure.querySelector(".verdict")?.remove();
+    figure.append(copy);
+    copy.scrollIntoView({ block: "nearest" });
   };
   image.closest("figure").querySelector("figcaption").append(element("span", { className: "hint" }, " Click a cell for that pair."));
 }
