@@ -44,7 +44,7 @@ def rank(
     ] = None,
     upright: Annotated[bool, typer.Option("--upright", help="Stand the box plot upright.")] = False,
     all_pairs: Annotated[
-        bool, typer.Option("--all-pairs", help="Write every pair, also beyond 300 methods.")
+        bool, typer.Option("--all-pairs", help="Keep the tables and figures of all pairs beyond 400 methods.")
     ] = False,
     json: Annotated[
         bool, typer.Option("--json", help="Print all results as JSON, and nothing else.")

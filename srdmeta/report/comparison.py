@@ -4,21 +4,21 @@ import re
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ..analysis.compare import Comparison
 from ..analysis.results import describe
 from ..errors import InputError
 from ..plot.data.pairs import anchor
 from ..plot.data.selection import Highlight, select
-from ..text import listing, option
+from ..text import option
 from . import figures, tables, values
 from .answer import answer_blocks, srd_terms
 from .document import Block, Items, Paragraph, Report, Section, Verdict
 from .folder import FORMATS, save_report
 from .json import document
 from .methods import methods_paragraph, own_notes
-from .pairs import MOST_METHODS, anchors, by_place, picker, versus
+from .options import MOST_METHODS, Options
+from .pairs import by_place, pickers, versus
 from .paper import results_table
 from .wording import overall_tests
 
@@ -57,8 +57,8 @@ def save(
     upright : bool, default False
         Whether the boxes of the cross-validation stand upright.
     all_pairs : bool, default False
-        Write every pair also beyond 300 methods. By default the files then hold the pairs of the ten leading
-        methods, the control and those of `highlight`, and say so.
+        Beyond 400 methods, the report leaves out the tables and figures of all pairs, and says so.
+        This keeps them, at about 1 kB a pair.
     inputs : sequence of str or Path
         Files to protect even if they belong to the earlier report.
 
@@ -99,39 +99,38 @@ def report_of(
     """The parts of the report. Its last two sections are the results table and the methods."""
     selection = select(by_place(result), "place", top=top, highlight=highlight)
     marked = selection.methods[selection.marked].tolist()
-    shown = {"top": top, "highlight": marked}
-    kept = None if all_pairs or result.settings["methods"] <= MOST_METHODS else anchors(result, marked)
+    options = Options(top, marked, upright, all_pairs or result.settings["methods"] <= MOST_METHODS)
     metrics = _with_suffixes(result)
 
     sections = [Section("", answer_blocks(result))]
-    pattern = _pattern(result, shown, upright)
+    details = [_metrics(result, metrics, options), _pairs(result, options)]
     if result.level:
-        sections += _level(result, shown)
-        sections += [_metrics(result, metrics, shown), _pairs(result, shown), pattern]
+        sections += [*_level(result, options), *details, _pattern(result, options)]
     else:
-        sections += [pattern, _metrics(result, metrics, shown), _pairs(result, shown)]
-    paragraph, sources = methods_paragraph(result)
+        sections += [_pattern(result, options), *details]
+    paragraph, sources = methods_paragraph(result, all_pairs=options.all_pairs)
     sections += [
         Section("Results table", _results(result, metrics)),
         Section("Methods", [Paragraph(paragraph, copy=True), Items(sources, quiet=True)]),
     ]
 
-    sheets = values.sheets_of(result, kept)
+    sheets = values.sheets_of(result, options.all_pairs)
     for suffix, (name, part) in metrics.items():
-        sheets += [
-            write(part, suffix, f", by {name}") for write in (values.ranking_sheet, values.results_sheet)
-        ]
+        sheets.append(values.ranking_sheet(part, options.all_pairs, suffix, f" by {name}"))
+        sheets.append(values.results_sheet(part, suffix, f" by {name}"))
     summary = [("Verdict", result.verdict), ("Table", describe(result.settings))]
     summary += [("Note", note) for note in result.notes]
-    report = Report("Comparison of methods", title, sections, sheets, summary, document(result))
-    if kept is not None:
-        report.json = values.trimmed(report.json, kept)
-        report.left_out = (
-            f"With more than {MOST_METHODS} methods, the tables of pairs and results.json hold only the pairs of "
-            f"{listing(kept, len(kept))}. Every test still allows for all pairs; "
-            f"{option('all_pairs', True)} writes them."
-        )
-    return report
+    json = document(result, all_pairs=options.all_pairs)
+    left_out = "" if options.all_pairs else _left_out(result.settings["methods"])
+    return Report("Comparison of methods", title, sections, sheets, summary, json, left_out=left_out)
+
+
+def _left_out(methods: int) -> str:
+    return (
+        f"{methods:,} methods make {methods * (methods - 1) // 2:,} pairs, so this report leaves out what needs each "
+        "of them: the tables of pairs, letter groups, COVAT, GPCM, the heatmaps and the box plot. The verdict and "
+        f"the places do not change. {option('all_pairs', True)} adds the rest."
+    )
 
 
 def _with_suffixes(result: Comparison) -> dict[str, tuple[Hashable, Comparison]]:
@@ -142,7 +141,7 @@ def _with_suffixes(result: Comparison) -> dict[str, tuple[Hashable, Comparison]]
     }
 
 
-def _level(result: Comparison, shown: dict[str, Any]) -> list[Section]:
+def _level(result: Comparison, options: Options) -> list[Section]:
     assert result.level
     method = anchor(result.level)
     role = "leader" if result.control is None else "control"
@@ -150,18 +149,18 @@ def _level(result: Comparison, shown: dict[str, Any]) -> list[Section]:
     overall = [Paragraph(tests, quiet=True)] if (tests := overall_tests(result.level)) else []
     return [
         Section(
-            "Ranking", [tables.ranking_table(result), figures.critical_difference(result, shown), *overall]
+            "Ranking", [tables.ranking_table(result), figures.critical_difference(result, options), *overall]
         ),
         Section(
             f"The {role} against the rest",
-            [figures.differences(result, shown), table],
+            [figures.differences(result, options), table],
             short=role.capitalize(),
         ),
     ]
 
 
 def _metrics(
-    result: Comparison, metrics: dict[str, tuple[Hashable, Comparison]], shown: dict[str, Any]
+    result: Comparison, metrics: dict[str, tuple[Hashable, Comparison]], options: Options
 ) -> Section:
     blocks: list[Block] = [tables.metrics_table(result)] if metrics and result.level else []
     for suffix, (name, part) in metrics.items():
@@ -170,28 +169,37 @@ def _metrics(
             Verdict(f"By {name}: {first}", others[:-1]),
             Items([f"{part.settings['direction'].capitalize()}.", *own_notes(part, result)], quiet=True),
         ]
-        table = tables.ranking_table(part) if part.level else tables.pattern_table(part)
+        table = (
+            tables.ranking_table(part)
+            if part.level
+            else tables.pattern_table(part, all_pairs=options.all_pairs)
+        )
         blocks.append(
             replace(table, name=f"ranking{suffix}", sheet=f"ranking{suffix}", title=f"Ranking by {name}")
         )
         if part.level and len(metrics) <= _MOST_METRIC_FIGURES:
-            own = shown | {
-                "highlight": [method for method in shown["highlight"] if method in part.ranking.index]
-            }
+            own = replace(options, highlight=[each for each in options.highlight if each in by_place(part)])
             blocks.append(figures.differences(part, own, f"differences{suffix}", str(name)))
     return Section("Each metric", blocks)
 
 
-def _pairs(result: Comparison, shown: dict[str, Any]) -> Section:
-    drawn = [figures.wins(result, shown), figures.scatter(result)] if result.level else []
-    return Section("Any two methods", [picker(result, shown["highlight"]), *drawn], short="Pairs")
+def _pairs(result: Comparison, options: Options) -> Section:
+    blocks: list[Block] = [*pickers(result, options)]
+    if result.level and options.all_pairs:
+        blocks.append(figures.wins(result, options))
+    if result.level:
+        blocks.append(figures.scatter(result))
+    return Section("Any two methods", blocks, short="Pairs")
 
 
-def _pattern(result: Comparison, shown: dict[str, Any], upright: bool) -> Section:
+def _pattern(result: Comparison, options: Options) -> Section:
     title, short = "Who follows the reference most closely", "SRD"
     if result.no_srd:
         return Section(title, [Paragraph(result.sentences["pattern"]), Items(srd_terms(result))], short)
-    table, drawn = tables.pattern_table(result), figures.of_pattern(result, shown, upright)
+    table, drawn = (
+        tables.pattern_table(result, all_pairs=options.all_pairs),
+        figures.of_pattern(result, options),
+    )
     if not result.level:
         return Section("Ranking", [replace(table, name="ranking"), *drawn])
     return Section(

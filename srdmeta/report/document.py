@@ -137,7 +137,7 @@ class Report:
     summary: list[tuple[str, str]] = field(default_factory=list)  # labelled lines that open the workbook
     json: dict[str, Any] | None = None  # for results.json; a DataFrame in it becomes a list of records
     files: dict[str, Callable[[Path], object]] = field(default_factory=dict)  # others, each with its writer
-    left_out: str = ""  # what the files lack, if anything; the page and the workbook say so
+    left_out: str = ""  # what the report lacks, if anything; every output says so
     page: str = "report.html"
     workbook: str | None = "tables.xlsx"
 

@@ -1,5 +1,6 @@
-"""The figures of a comparison's report, and how to read each. `shown` is `top` and `highlight`."""
+"""The figures of a comparison's report, and how to read each."""
 
+from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
@@ -9,13 +10,12 @@ from ..plot.data.levels import shown_by_level
 from ..plot.data.pairs import anchor, two_methods, wins_order
 from ..plot.data.patterns import shown_by_srd
 from .document import Figure
+from .options import Options
 from .terms import adjustment_name, confidence, pair_test_name, row_noun
 from .wording import tested_without_itself
 
 
-def differences(
-    result: Comparison, shown: dict[str, Any], name: str = "differences", under: str = ""
-) -> Figure:
+def differences(result: Comparison, options: Options, name: str = "differences", under: str = "") -> Figure:
     """`under` names the metric, if it is one of several."""
     assert result.level
     method, settings = anchor(result.level), result.settings
@@ -29,12 +29,12 @@ def differences(
         )
     if settings["margin"] is not None:
         caption.append("Differences within the band are too small to matter.")
-    caption.append(shown_by_level(result.level, **shown).note)
+    caption.append(shown_by_level(result.level, **options.shown).note)
     title = f"How far {method} is from each rival" + (f", by {under}" if under else "")
-    return _figure(name, title, caption, partial(plot.differences, result, **shown))
+    return _figure(name, title, caption, partial(plot.differences, result, **options.shown))
 
 
-def critical_difference(result: Comparison, shown: dict[str, Any]) -> Figure:
+def critical_difference(result: Comparison, options: Options) -> Figure:
     assert result.level
     caption = ["The best methods are on the left."]
     if result.settings["tested"]:
@@ -46,17 +46,19 @@ def critical_difference(result: Comparison, shown: dict[str, Any]) -> Figure:
         )
     else:
         caption.append("Nothing was tested, so there are no bars.")
-    caption.append(shown_by_level(result.level, **shown).note)
+    caption.append(shown_by_level(result.level, **options.shown).note)
     title = "Critical difference diagram" if result.settings["tested"] else "Mean ranks"
-    return _figure("critical_difference", title, caption, partial(plot.critical_difference, result, **shown))
+    return _figure(
+        "critical_difference", title, caption, partial(plot.critical_difference, result, **options.shown)
+    )
 
 
-def wins(result: Comparison, shown: dict[str, Any]) -> Figure:
+def wins(result: Comparison, options: Options) -> Figure:
     assert result.level
     caption = "A cell is blue where the method of its row scores better on average than that of its column."
     if result.settings["tested"]:
         caption += " The decisions are tests of the pairs, and can lean the other way where a few rows sway the mean."
-    draw = partial(plot.wins, result, highlight=shown["highlight"])
+    draw = partial(plot.wins, result, highlight=options.highlight)
     return Figure("wins", "Every two methods", caption, draw, wins_order(result.level).tolist())
 
 
@@ -72,21 +74,21 @@ def scatter(result: Comparison) -> Figure:
     return Figure("scatter", f"{a} against {b}", caption, partial(plot.scatter, result, a, b))
 
 
-def of_pattern(result: Comparison, shown: dict[str, Any], upright: bool) -> list[Figure]:
+def of_pattern(result: Comparison, options: Options) -> list[Figure]:
     """The figures of SRD and its relatives."""
     settings, figures = result.settings, []
-    left_out, highlight = shown_by_srd(result, **shown).note, shown["highlight"]
+    left_out = shown_by_srd(result, **options.shown).note
     if result.level:
         caption = [
             "Methods near the top score best, and methods on the left order the rows most as the reference does.",
-            shown_by_level(result.level, **shown).note,
+            shown_by_level(result.level, **options.shown).note,
         ]
         figures.append(
             _figure(
                 "pattern_level",
                 "Pattern against scores",
                 caption,
-                partial(plot.pattern_level, result, **shown),
+                partial(plot.pattern_level, result, **options.shown),
             )
         )
 
@@ -101,18 +103,29 @@ def of_pattern(result: Comparison, shown: dict[str, Any], upright: bool) -> list
         )
     figures.append(
         _figure(
-            "srd", "SRD against random rankings", [*caption, left_out], partial(plot.srd, result, **shown)
+            "srd",
+            "SRD against random rankings",
+            [*caption, left_out],
+            partial(plot.srd, result, **options.shown),
         )
     )
+
+    if not options.all_pairs:
+        return figures
 
     caption = [f"The median, quartiles and range of SRD when rows are left out ({settings['folds']})."]
     if settings["pattern_tested"]:
         caption.append("Neighbours with ~ between them are not separated.")
     if not settings["published"]:
         caption.append("Folds share most rows, so boxes that lie apart prove nothing.")
-    draw = partial(plot.cross_validation, result, upright=upright, **shown)
+    draw = partial(plot.cross_validation, result, upright=options.upright, **options.shown)
     figures.append(_figure("cross_validation", "Cross-validated SRD", [*caption, left_out], draw))
 
+    return figures + _heatmaps(result, options.highlight)
+
+
+def _heatmaps(result: Comparison, highlight: list[Hashable]) -> list[Figure]:
+    settings, figures = result.settings, []
     order = result.covat.matrix.index.tolist()
     alike = (
         "In COVAT, comparison with one variable at a time, each method serves once as the reference. Blue pairs "

@@ -68,7 +68,9 @@ def write(report: Report, folder: Path, *, formats: Iterable[str] = FORMATS) -> 
         advance(1)
         if report.json is not None:
             with place(JSON).open("w", encoding="ascii") as file:
-                file.writelines(pieces(report.json))
+                file.writelines(
+                    pieces(report.json | ({"left_out": report.left_out} if report.left_out else {}))
+                )
         _write_text(to_html(report, folder, boxes), place(report.page))
 
 

@@ -15,37 +15,44 @@ from .rows import text_rows
 FORMAT = 1
 
 
-def document(result: Comparison) -> dict[str, Any]:
-    """All results, with tables as DataFrames. What a result lacks is None."""
-    level, covat = result.level, result.covat.matrix
+def document(result: Comparison, *, all_pairs: bool = True) -> dict[str, Any]:
+    """All results, with tables as DataFrames. What a result lacks is None.
+
+    Without `all_pairs`, so is all that needs every pair of methods, and the methods have no letters.
+    """
+    level = result.level
     overall = ("friedman", "friedman_uncorrected", "iman_davenport")
-    found = _answer(result) | {
+    found = _answer(result, all_pairs) | {
         "pairs": None,
         "null": None,
         "level": level
         and {name: getattr(level, name)._asdict() for name in overall}
-        | {"critical_difference": level.critical_difference, "pairs": level.pairs},
+        | {"critical_difference": level.critical_difference, "pairs": level.pairs if all_pairs else None},
         "cross_validation": None,
-        "covat": {"names": list(map(str, covat.index)), "matrix": covat.to_numpy()},
+        "covat": None,
         "gpcm": None,
-        "metrics": {name: _answer(part) for name, part in result.metrics.items()},
+        "metrics": {name: _answer(part, all_pairs) for name, part in result.metrics.items()},
     }
+    if all_pairs:
+        covat = result.covat.matrix
+        found["covat"] = {"names": list(map(str, covat.index)), "matrix": covat.to_numpy()}
     if not result.no_srd:
-        null, validation, gpcm = result.null, result.cross_validation, result.gpcm
+        null, validation = result.null, result.cross_validation
         details = result.randomization[["srd_tested", "pvalue_reversed", "null_method"]]
         moments = {"method": null.method, "mean": null.mean, "std": null.std, "max_srd": null.max_srd}
         folds = {str(name): column.to_numpy() for name, column in validation.folds.items()}
         found |= {
-            "methods": result.ranking.join(details).reset_index(names="name"),
-            "pairs": result.pairs,
+            "methods": found["methods"].join(details, on="name"),
             "null": moments | null.landmarks.to_dict(),
-            "cross_validation": {"folds": folds, "tests": validation.tests},
-            "gpcm": {"methods": gpcm.ranking.reset_index(names="name"), "pairs": gpcm.pairs},
+            "cross_validation": {"folds": folds, "tests": validation.tests if all_pairs else None},
         }
+        if all_pairs:
+            gpcm = {"methods": result.gpcm.ranking.reset_index(names="name"), "pairs": result.gpcm.pairs}
+            found |= {"pairs": result.pairs, "gpcm": gpcm}
     return {"format": FORMAT, "version": __version__} | found
 
 
-def _answer(result: Comparison) -> dict[str, Any]:
+def _answer(result: Comparison, all_pairs: bool) -> dict[str, Any]:
     control = result.control
     return {
         "settings": result.settings
@@ -55,7 +62,7 @@ def _answer(result: Comparison) -> dict[str, Any]:
         "best": None if result.best is None else str(result.best),
         "contenders": list(map(str, result.contenders)),
         "closest": list(map(str, result.closest)),
-        "methods": result.ranking.reset_index(names="name"),
+        "methods": (result.ranking if all_pairs else result.standings).reset_index(names="name"),
         "control": None if control is None else control.reset_index(names="name"),
     }
 

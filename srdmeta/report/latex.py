@@ -47,11 +47,14 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_PLAIN = re.compile(r"[\w .()/+:;=]*", re.ASCII)
 _NEED_T1 = (r"\k{", r"\th{", r"\TH{", r"\dh{", r"\DH{", r"\dj{", r"\DJ{", r"\textquotedbl")
 
 
 def escape(text: object) -> str:
     """Text as plain ASCII for LaTeX. A character that pdflatex has no glyph for becomes its code point."""
+    if _PLAIN.fullmatch(plain := str(text)):
+        return plain.replace("_", r"\_")
     # pylatexenc's table will not do: nearly half of its commands need packages or fonts that a paper may lack.
     parts: list[str] = []
     for letter in unicodedata.normalize("NFC", printable(text)):

@@ -49,10 +49,14 @@ _PAIR_TESTS = {
     "Wilcoxon on fold values": "Wilcoxon's signed-rank test on the cross-validated values",
 }
 _VERBS = ("Averaged", "Counted", "Left", "Read", "Scaled", "Took")
+_CLOSEST_RULE = (
+    "in two-sided tests or, unless it passed them all, in one-sided tests at the significance level divided by the "
+    "number of its rivals"
+)
 _CITATIONS = {"Holm's": " (Holm, 1979)", "Shaffer's": " (Shaffer, 1986)", "Nemenyi's": " (Demšar, 2006)"}
 
 
-def methods_paragraph(result: Comparison) -> tuple[str, list[str]]:
+def methods_paragraph(result: Comparison, *, all_pairs: bool = True) -> tuple[str, list[str]]:
     """The text, in a part each for the data, the scores and SRD; and the sources that it cites."""
     settings = result.settings
     # The notes are the record of every result that was left out, filled in, averaged or scaled.
@@ -64,7 +68,7 @@ def methods_paragraph(result: Comparison) -> tuple[str, list[str]]:
     seed = "" if settings["seed"] is None else f" and the random seed {settings['seed']}"
     data.append(f"We used {SOFTWARE}, with a significance level of {settings['alpha']:g}{seed}.")
     level = _level(result) if result.level else []
-    pattern = [f"SRD was not computed. {result.no_srd}"] if result.no_srd else _pattern(result)
+    pattern = [f"SRD was not computed. {result.no_srd}"] if result.no_srd else _pattern(result, all_pairs)
     paragraph = "\n\n".join(" ".join(part) for part in (data, level, pattern) if part)
     return paragraph, cited(paragraph)
 
@@ -153,7 +157,7 @@ def _decided(result: Comparison, all_pairs: bool) -> str:
     return f"{pair_test_name(result)} with {adjustment}{_CITATIONS.get(adjustment.split()[0], '')}"
 
 
-def _pattern(result: Comparison) -> list[str]:
+def _pattern(result: Comparison, all_pairs: bool) -> list[str]:
     settings, published = result.settings, result.settings["published"]
     routes = sorted(set(result.randomization["null_method"]) - {"exact"})
     computed = f"by the {listing(routes, joint='or')} approximation" if routes else "exactly"
@@ -161,14 +165,14 @@ def _pattern(result: Comparison) -> list[str]:
     without = ", with the method left out of the reference" if tested_without_itself(result) else ""
     weights = [f"{name} {weight:g}" for name, weight in settings.get("weights", {}).items() if weight != 1]
     weighted = f" (weights: {listing(weights, len(weights))}; otherwise 1)" if weights else ""
+    covat = ", and each method served once as the reference (COVAT; Rácz et al., 2018)" if all_pairs else ""
     sentences = [
         "The order in which each method puts the rows was compared with that of a reference, "
         f"{settings['reference_description']}{weighted}, by the sum of ranking differences (SRD; Héberger, 2010), "
         "with mean ranks for ties.",
         f"Each method's SRD was placed among that of {random}, whose distribution was computed {computed}{without} "
         "(after Héberger and Kollár-Hunek, 2011).",
-        f"SRD was cross-validated ({settings['folds']}), and each method served once as the reference "
-        "(COVAT; Rácz et al., 2018).",
+        f"SRD was cross-validated ({settings['folds']}){covat}.",
     ]
     if settings["extremes"]:
         sentences.append(
@@ -177,16 +181,29 @@ def _pattern(result: Comparison) -> list[str]:
         )
     if not settings["pattern_tested"]:
         return [*sentences, "Differences in SRD were not tested, as the rows are not independent."]
-    adjustment = "without adjustment" if published else "with Holm's adjustment for all pairs (Holm, 1979)"
-    gpcm = (
-        "the conditional exact test, unadjusted" if published else "a jackknife test with Holm's adjustment"
-    )
     intervals = (
         ", and intervals came from a jackknife over the rows" if settings["rows_are"] == "datasets" else ""
     )
+    rule = (
+        "without adjustment"
+        if published
+        else "by the rule for the best method"
+        if result.level
+        else _CLOSEST_RULE
+    )
+    sentences.append(
+        f"Differences in SRD were tested by {_PAIR_TESTS[settings['pair_test']]}{intervals}. "
+        f"The closest method was tested against each other one {rule}."
+    )
+    if not all_pairs:
+        return sentences
+    adjustment = "were not adjusted either" if published else "had Holm's adjustment (Holm, 1979)"
+    gpcm = (
+        "the conditional exact test, unadjusted" if published else "a jackknife test with Holm's adjustment"
+    )
     return [
         *sentences,
-        f"Differences in SRD were tested by {_PAIR_TESTS[settings['pair_test']]}, {adjustment}{intervals}.",
+        f"Decisions on all pairs {adjustment}.",
         "Wins and losses in ordering the rows were counted by the generalised pair correlation method "
         f"(GPCM; Héberger and Rajkó, 2002) and decided by {gpcm}.",
     ]

@@ -1,4 +1,4 @@
-"""Pairs of methods in a report: the data behind the page's picker, and which pairs a large report keeps."""
+"""Pairs of methods in a report: the data behind the page's picker."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.compare import Comparison
-from ..text import count, printable
+from ..text import listing, printable
 from .document import PairPicker
 from .numbers import column_text
+from .options import Options
 from .terms import (
     adjustment_name,
     confidence,
@@ -20,21 +21,8 @@ from .terms import (
     row_noun,
 )
 
-MOST_METHODS = 300  # beyond them, a table of pairs holds only those of the `anchors`
-_MOST_IN_PAGE = 25_000  # pairs, which take about 70 bytes each
-_LEADING = 10
-_LEVEL = (
-    "wins",
-    "ties",
-    "losses",
-    "difference",
-    "low",
-    "high",
-    "better",
-    "pvalue",
-    "pvalue_adjusted",
-    "separated",
-)
+_MOST_IN_PAGE = 80_000  # pairs, which take about 70 bytes each
+_LEVEL = ["wins", "ties", "losses", "difference", "low", "high", "better", "pvalue", "pvalue_adjusted"]
 
 
 def by_place(result: Comparison) -> pd.Index:
@@ -48,69 +36,69 @@ def versus(result: Comparison) -> pd.DataFrame:
     return result.level.versus(result.level.leader) if result.control is None else result.control
 
 
-def anchors(result: Comparison, highlight: Sequence[Hashable], leading: int = _LEADING) -> list[Hashable]:
-    """The methods that readers will compare with all others."""
-    control = [] if result.control is None else [result.settings["control"]]
-    methods = by_place(result)
-    named = methods[methods.map(str).isin(list(map(str, [*control, *highlight])))]
-    return list(dict.fromkeys([*methods[:leading].tolist(), *named.tolist()]))
-
-
-def involving(pairs: pd.DataFrame, methods: Sequence[Hashable] | None) -> pd.DataFrame:
-    """The pairs that hold one of these methods; with None, all."""
-    return pairs if methods is None else pairs[pairs["a"].isin(methods) | pairs["b"].isin(methods)]
-
-
-def picker(result: Comparison, highlight: Sequence[Hashable]) -> PairPicker:
+def pickers(result: Comparison, options: Options) -> list[PairPicker]:
+    """The picker, if there is anything to pick. Of too many pairs, it holds those of a few methods."""
     methods = by_place(result)
     views = {"All metrics": result} | {f"Metric: {name}": part for name, part in result.metrics.items()}
-    room = _MOST_IN_PAGE // (len(views) * len(methods))  # for so many rivals of each method
-    kept = None if len(methods) <= 2 * room + 1 else anchors(result, highlight, min(max(room, 1), _LEADING))
     first = 0 if result.control is None else methods.get_loc(result.settings["control"])
+    few, absent = None, "This pair has no results."
+    if not options.all_pairs or len(views) * len(methods) * (len(methods) - 1) > 2 * _MOST_IN_PAGE:
+        if not result.level:
+            return []
+        few = list(dict.fromkeys([methods[first], *methods[:3], *options.highlight]))
+        absent = f"To stay small, this page holds only the pairs of {listing(few, len(few))}."
     data = {
         "methods": list(map(printable, methods)),
         "start": [first, int(first == 0)],
         "confidence": confidence(result),
-        "absent": "No results for this pair."
-        if kept is None
-        else f"To stay small, the page holds only the pairs of {count(len(kept), 'method')}: "
-        + printable(f"{', '.join(map(str, kept))}."),
-        "views": [_view(printable(label), part, methods, kept) for label, part in views.items()],
+        "absent": printable(absent),
+        "views": [{"label": printable(label)} | _view(part, methods, few) for label, part in views.items()],
     }
-    files = "level_pairs.csv" if result.level else "pairs.csv"
-    return PairPicker(
-        data, f"With scripts on, you can pick any two methods here. The pairs are also in {files}."
-    )
+    return [PairPicker(data, "With scripts on, you can pick two methods here and see how they differ.")]
 
 
-def _view(label: str, result: Comparison, methods: pd.Index, kept: list[Hashable] | None) -> dict[str, Any]:
-    view: dict[str, Any] = {"label": label, "rows": row_noun(result), "tested": result.settings["tested"]}
+def _view(result: Comparison, methods: pd.Index, few: list[Hashable] | None) -> dict[str, Any]:
+    view: dict[str, Any] = {"rows": row_noun(result), "tested": result.settings["tested"]}
     if result.level:
-        pairs, (factor, view["unit"]) = result.level.pairs, difference_unit(result)
-        own = involving(pairs, kept)
-        own = own.assign(**{name: factor * own[name] for name in ("difference", "low", "high")})
-        own["alone"] = own["pvalue"] <= result.settings["alpha"]
-        view["level"] = _columns(own, methods, [*_LEVEL, "alone", *pairs.filter(["equivalent"])])
-        view |= {
-            "difference": difference_name(result),
-            "margin": result.settings["margin"] and margin_text(result),
-        }
-        view |= {"test": pair_test_name(result), "adjustment": adjustment_name(result), "pairs": len(pairs)}
-    if not result.no_srd:
-        view["srd"] = column_text(result.standings["srd_percent"].reindex(methods), 1)
-        own, covat = involving(result.pairs, kept), result.covat.matrix
-        between = covat.to_numpy()[covat.index.get_indexer(own["a"]), covat.index.get_indexer(own["b"])]
-        own = own.assign(
-            better=-np.sign(own["difference"]), between=between, outcome=result.gpcm.pairs["outcome"]
+        view |= _level(result, methods, few)
+    if not result.no_srd and few is None:
+        pairs, covat = result.pairs, result.covat.matrix
+        between = covat.to_numpy()[covat.index.get_indexer(pairs["a"]), covat.index.get_indexer(pairs["b"])]
+        pairs = pairs.assign(
+            better=-np.sign(pairs["difference"]), between=between, outcome=result.gpcm.pairs["outcome"]
         )
         view["pattern"] = _columns(
-            own, methods, ["better", "pvalue_adjusted", "separated", "between", "outcome"]
+            pairs, methods, ["better", "pvalue_adjusted", "separated", "between", "outcome"]
         )
+        view["srd"] = column_text(result.standings["srd_percent"].reindex(methods), 1)
     return view
 
 
+def _level(result: Comparison, methods: pd.Index, few: list[Hashable] | None) -> dict[str, Any]:
+    level, settings, (factor, unit) = result.level, result.settings, difference_unit(result)
+    assert level
+    if few is None:
+        pairs = level.pairs
+        family = f"all {len(pairs):,} pairs"
+    else:
+        present = [name for name in few if name in level.places.index] or [level.leader]
+        pairs = pd.concat(level.versus(name).reset_index(names="b").assign(a=name) for name in present)
+        family = f"one method's {settings['methods'] - 1:,} rivals"
+    pairs = pairs.assign(**{name: factor * pairs[name] for name in ("difference", "low", "high")})
+    pairs["alone"] = pairs["pvalue"] <= settings["alpha"]
+    return {
+        "level": _columns(pairs, methods, [*_LEVEL, "separated", "alone", *pairs.filter(["equivalent"])]),
+        "difference": difference_name(result),
+        "unit": unit,
+        "margin": settings["margin"] and margin_text(result),
+        "test": pair_test_name(result),
+        "adjustment": adjustment_name(result, all_pairs=few is None) if settings["methods"] > 2 else None,
+        "family": family,
+    }
+
+
 def _columns(pairs: pd.DataFrame, methods: pd.Index, names: Sequence[str]) -> dict[str, Any]:
-    """A pair's key is a * methods + b. All pairs in one list of keys cost less than a matrix of each column."""
+    """A pair's key is a * methods + b, by their places in `methods`."""
     keys = methods.get_indexer(pairs["a"]) * len(methods) + methods.get_indexer(pairs["b"])
     return {"keys": keys.tolist()} | {name: _numbers(pairs[name]) for name in names}
 

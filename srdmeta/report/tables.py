@@ -127,7 +127,7 @@ def metrics_table(result: Comparison) -> Table:
     )
 
 
-def pattern_table(result: Comparison) -> Table:
+def pattern_table(result: Comparison, *, all_pairs: bool = True) -> Table:
     """In order of SRD."""
     ranking, marks = result.standings, {}
     gaps = result.table.isna().any(axis=None)  # raw SRDs on different rows cannot be compared
@@ -155,6 +155,7 @@ def pattern_table(result: Comparison) -> Table:
             np.where(near, "good", "quiet"),
         )
         key["Verdict"] = f"“Farther”: the test puts its SRD above that of {ranking.index[0]}."
+    if result.settings["pattern_tested"] and all_pairs:
         if has_letters(result):
             cells["Group"] = result.ranking["group"].tolist()
             key["Group"] = "Methods that share a letter are not separated by the tests of all pairs."

@@ -1,5 +1,6 @@
 """The page in Chromium, opened as a local file."""
 
+import re
 import shutil
 from contextlib import contextmanager
 from dataclasses import replace
@@ -202,9 +203,10 @@ def test_the_picker_answers_for_each_metric(visit, tmp_path):
 
 def test_the_picker_says_which_pairs_a_large_page_lacks(visit, tmp_path, monkeypatch):
     monkeypatch.setattr(pairs, "_MOST_IN_PAGE", 4)
-    with visit(without_figures("clear", tmp_path, highlight="B")) as page:
-        assert pick(page, "C", "D").strip().endswith("only the pairs of 2 methods: A, B.")
-        assert pick(page, "D", "B").startswith("B scores better")
+    *_, marked, one, other = comparison("awkward").level.ranking.index
+    with visit(without_figures("awkward", tmp_path, highlight=marked)) as page:
+        assert re.search(f"only the pairs of .* and {re.escape(marked)}", pick(page, one, other))
+        assert "for one method's 12 rivals" in pick(page, one, marked)
 
 
 def test_sentences_in_a_table_wrap_on_a_phone(visit, tmp_path):

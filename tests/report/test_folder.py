@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import matplotlib.figure
-import pandas as pd
+import openpyxl
 import pytest
 
 import srdmeta
@@ -86,20 +86,51 @@ def test_a_report_of_the_first_release_is_replaced_cleanly(cli, tmp_path, undraw
     assert "table.csv" in Page(tmp_path / "old/report.html").texts
 
 
-def test_a_large_report_keeps_the_pairs_that_matter_and_says_so(cli, tmp_path, monkeypatch, undrawn):
-    monkeypatch.setattr(comparison_module, "MOST_METHODS", 12)
-    accuracies(8, "ABCDEFGHIJKLMNO", step=0.1).to_csv(tmp_path / "table.csv")
-    options = ["rank", tmp_path / "table.csv", "--control", "N", "--highlight", "M", "--out"]
-    some, every = cli(*options, tmp_path / "some"), cli(*options, tmp_path / "all", "--all-pairs")
-    assert "--all-pairs" in some.err and "--all-pairs" not in every.err
-    assert some.err.strip().splitlines()[-1] in Page(tmp_path / "some/report.html").texts
-    for name in ("pairs", "level_pairs", "fold_tests", "gpcm_pairs"):
-        found, whole = (pd.read_csv(tmp_path / part / f"tables/{name}.csv") for part in ("some", "all"))
-        kept = whole[~(whole["a"] + whole["b"]).isin(["KL", "KO", "LO"])]
-        pd.testing.assert_frame_equal(found, kept.reset_index(drop=True))
-    document = json.loads((tmp_path / "some/results.json").read_bytes())
-    assert document["pairs_of"] == list("ABCDEFGHIJMN") and len(document["level"]["pairs"]) == 102
-    assert len(document["covat"]["matrix"]) == len(document["covat"]["rows"]) == 12
+@pytest.mark.parametrize("reference", ["best", "median"])
+def test_a_large_report_says_what_it_leaves_out(cli, tmp_path, monkeypatch, undrawn, reference):
+    monkeypatch.setattr(comparison_module, "MOST_METHODS", 3)
+    accuracies().to_csv(tmp_path / "table.csv")
+    options = ["rank", tmp_path / "table.csv", "--reference", reference, "--figures", "svg", "--out"]
+    runs = [cli(*options, tmp_path / "brief"), cli(*options, tmp_path / "whole", "--all-pairs")]
+    brief, whole = (
+        json.loads((tmp_path / name / "results.json").read_bytes()) for name in ("brief", "whole")
+    )
+    said = brief["left_out"]
+    assert (
+        "--all-pairs" in said and said in runs[0].err and said in Page(tmp_path / "brief/report.html").texts
+    )
+    assert dict(openpyxl.load_workbook(tmp_path / "brief/tables.xlsx")["contents"].values)["Left out"] == said
+    assert "left_out" not in whole and "--all-pairs" not in runs[1].err
+    assert brief["verdict"] == whole["verdict"] and brief["pairs"] is None and len(whole["pairs"]) == 6
+    assert all(
+        own.items() < full.items() for own, full in zip(brief["methods"], whole["methods"], strict=True)
+    )
+    lacking = {
+        Path(name).stem for name in contents(tmp_path / "whole").keys() - contents(tmp_path / "brief").keys()
+    }
+    assert lacking - {"wins", "level_pairs"} == {
+        *(
+            "pairs",
+            "fold_tests",
+            "covat",
+            "covat_zones",
+            "gpcm",
+            "gpcm_pairs",
+            "gpcm_ranking",
+            "cross_validation",
+        )
+    }
+
+
+def test_a_large_report_never_computes_the_tables_of_pairs(tmp_path, monkeypatch):
+    monkeypatch.setattr(comparison_module, "MOST_METHODS", 3)
+    result = srdmeta.compare(accuracies())
+    for owner, name in [
+        (result.level, "pairs"),
+        *((result, name) for name in ("pairs", "ranking", "covat", "gpcm")),
+    ]:
+        monkeypatch.setattr(type(owner), name, property(lambda _, name=name: pytest.fail(f"{name} was read")))
+    assert save(result, tmp_path, formats="svg").is_file()
 
 
 @pytest.mark.parametrize(

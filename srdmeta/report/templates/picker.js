@@ -29,9 +29,8 @@ function levelAnswer(view, pair, a, b) {
   }
   if (!view.tested) return [`${a} wins ${pair.wins} and ${b} wins ${pair.losses}. Nothing is tested.`, facts];
   if (pair.pvalue !== null) {
-    const adjusted = view.adjustment && view.pairs > 1;
-    facts["Test"] = `${pvalue(pair.pvalue)} by ${view.test}` +
-      (adjusted ? `; ${pvalue(pair.pvalue_adjusted)} with ${view.adjustment} for all ${view.pairs.toLocaleString("en")} pairs.` : ".");
+    const adjusted = view.adjustment ? `; ${pvalue(pair.pvalue_adjusted)} with ${view.adjustment} for ${view.family}` : "";
+    facts["Test"] = `${pvalue(pair.pvalue)} by ${view.test}${adjusted}.`;
   }
   if (view.margin !== null) {
     facts["Margin"] = pair.equivalent
@@ -40,7 +39,7 @@ function levelAnswer(view, pair, a, b) {
   }
   if (pair.separated) return [`${ahead} scores better than ${behind}.`, facts];
   if (pair.alone) {
-    return [`${ahead} scores better than ${behind} when tested alone, but not after allowing for all pairs.`, facts];
+    return [`${ahead} scores better than ${behind} when tested alone, but not after allowing for ${view.family}.`, facts];
   }
   return [`The data cannot tell whether ${a} or ${b} scores better.`, facts];
 }
