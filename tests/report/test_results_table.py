@@ -85,10 +85,7 @@ def test_markdown_keeps_names_as_text_and_reads_back(tmp_path):
     assert r"50%\_a\&b\|c" in lines[0] and r"\</script\>" in lines[0]
     assert len({line.replace(r"\|", "").count("|") for line in lines if line.startswith("|")}) == 1
     (tmp_path / "table.md").write_text(results_table(comparison("clear")).to_markdown(), "utf-8")
-    assert (
-        srdmeta.read_table(tmp_path / "table.md", exclude=["Wins", "Ties", "Losses"]).to_numpy().tolist()
-        == accuracies().to_numpy().tolist()
-    )
+    assert srdmeta.read_table(tmp_path / "table.md").to_numpy().tolist() == accuracies().to_numpy().tolist()
 
 
 def test_the_sheet_has_numbers_bold_and_no_formula(tmp_path):
