@@ -53,7 +53,7 @@ def heatmap(
         raise InputError(f"--form wins draws the scores, not SRD. Leave out {flags}.")
     if form != "wins" and top is not None:
         raise InputError(f"--form {form} shows all methods. Leave out --top, or use --form wins.")
-    table = source.read()
+    table = source.read(tested=form == "wins")
 
     from .. import plot
     from ..analysis.covat import covat

@@ -89,6 +89,8 @@ def wins(
         cells[~pairs.separated & ~np.isnan(cells)], key["not separated"] = -2 * reach, _UNDECIDED
         if within:
             cells[pairs.equivalent], key[within] = 2 * reach, _EQUIVALENT
+    if level.best is not None and not pairs.separated[0, 1:].all():
+        notes.append(f"{as_labels(methods[:1])[0]} is best by the tests of its own pairs.")
     palette = LinearSegmentedColormap.from_list("wins", _WORSE_TO_BETTER[:: -1 if lower_wins(level) else 1])
     with_decisions = palette.with_extremes(under=_UNDECIDED, over=_EQUIVALENT, bad="white")
     grid.paint(cells, with_decisions, -1.001 * reach, 1.001 * reach)  # rounding must not pass the ends

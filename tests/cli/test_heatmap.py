@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from srdmeta.cli.reading import EXAMPLE
+from tests.plot.cases import scores
 
 
 @pytest.mark.parametrize(("kind", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
@@ -31,6 +32,13 @@ def test_wins_shows_the_leading_methods_and_the_highlighted(cli, tmp_path):
     table = pd.read_csv(EXAMPLE, index_col=0)
     lead = table["LDA"] - table["PLS-DA"]
     assert f"{(lead > 0).sum()}/{(lead == 0).sum()}/{(lead < 0).sum()}" in texts
+
+
+def test_only_wins_needs_the_size_of_the_splits(cli, tmp_path):
+    scores(10, 3).rename_axis("split").to_csv(table := tmp_path / "splits.csv")
+    command = ["heatmap", table, "--rows", "splits", "-o", tmp_path / "map.svg"]
+    assert cli(*command).status == 0
+    assert "--test-size" in cli(*command, "--form", "wins").err
 
 
 @pytest.mark.parametrize(

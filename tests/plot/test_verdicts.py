@@ -100,6 +100,7 @@ def test_no_bar_holds_the_best_method_although_all_pairs_together_separate_nothi
     ax = plot.critical_difference(result)
     assert joined_in(ax, result.level) == set(map(frozenset, combinations(table, 2)))
     assert "best" in key(ax) and "Pairs with winner are decided as in the verdict" in note(ax)
+    assert "winner is best by the tests of its own pairs" in note(plot.wins(result))
     assert len(artist(plot.differences(result), "filled").get_xdata()) == 8
 
 
