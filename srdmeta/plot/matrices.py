@@ -9,10 +9,9 @@ from matplotlib.colors import ListedColormap
 from ..analysis.compare import Comparison
 from ..analysis.covat import ZONES, Covat
 from ..analysis.gpcm import Gpcm
-from ..errors import InputError, check_choice
-from ..text import option
+from ..errors import check_choice
 from .data.parts import part_of, with_srd
-from .data.patterns import covat_order
+from .data.patterns import covat_order, gpcm_outcomes
 from .data.selection import Highlight, positions
 from .grid import MOST_SHAPES, Grid, swatches
 from .options import documented
@@ -93,7 +92,8 @@ def gpcm(result: Comparison | Gpcm, ax: Axes | None = None, *, highlight: Highli
 
     Notes
     -----
-    A method wins by ordering more pairs of rows as the reference does. For wins on the scores, see `wins`.
+    A method wins by ordering significantly more pairs of rows as the reference does. Where no test was made,
+    the cells only say which orders more. For wins on the scores, see `wins`.
 
     {example}
     >>> len(srdmeta.plot.gpcm(result).get_yticklabels())
@@ -102,16 +102,16 @@ def gpcm(result: Comparison | Gpcm, ax: Axes | None = None, *, highlight: Highli
     if isinstance(result, Comparison):
         with_srd(result, "gpcm")
     part = part_of(result, "gpcm", Gpcm, "gpcm")
-    if not part.settings["tested"]:
-        raise InputError(
-            "plot.gpcm draws the decisions of a test, and rows from one data set allow none. "
-            f"plot.wins describes the pairs; {option('published', True)} decides as the literature does."
-        )
-    outcomes = part.outcomes
+    outcomes, tested = gpcm_outcomes(part), part.settings["tested"]
     cells = outcomes.to_numpy(np.float32, copy=True)
     np.fill_diagonal(cells, 2)
     grid = Grid(ax, outcomes.index, 12, positions(outcomes.index, highlight))
     grid.paint(cells, ListedColormap([ORANGE, FAINT, BLUE, "white"]), -1.5, 2.5)
     if len(cells) <= MOST_SHAPES:
-        grid.write(np.select([cells == 1, cells == -1], ["W", "L"], ""))
-    return grid.finish(swatches({"row wins": BLUE, "row loses": ORANGE, "no decision": FAINT}))
+        signs = ["W", "L"] if tested else ["+", "\N{MINUS SIGN}"]
+        grid.write(np.select([cells == 1, cells == -1], signs, ""))
+    words = ("row wins", "row loses", "no decision") if tested else ("more", "fewer", "as many")
+    untested = "No test was made. The pairs of rows that the row's method orders as the reference does:"
+    return grid.finish(
+        swatches(dict(zip(words, (BLUE, ORANGE, FAINT), strict=True))), [] if tested else [untested]
+    )

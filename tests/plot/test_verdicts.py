@@ -78,6 +78,16 @@ def test_no_figure_of_merits_suggests_a_test():
         assert not any(artist(ax, gid) for gid in ("bars", "links", "alike", "contenders"))
 
 
+def test_without_a_test_gpcm_shows_which_method_orders_more_pairs_rightly():
+    gpcm = KINDS["merits"]().gpcm
+    ax = plot.gpcm(gpcm)
+    assert list(key(ax)) == ["more", "fewer", "as many"]
+    for row, column, value, _ in cells(ax):
+        if row != column:
+            _, only_row, only_column, _ = gpcm.counts(row, column)
+            assert value == np.sign(only_row - only_column)
+
+
 def test_bars_and_links_join_exactly_the_unseparated_pairs():
     level = srdmeta.level(
         scores(61, 20, seed=2).assign(twin=lambda table: table["method 0"][::-1].to_numpy())

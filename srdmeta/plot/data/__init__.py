@@ -15,6 +15,6 @@ def available(result: Comparison) -> list[str]:
         "srd": srd,
         "cross_validation": srd,
         "covat": True,
-        "gpcm": result.settings["pattern_tested"],
+        "gpcm": srd,
     }
     return [name for name, shown in allowed.items() if shown]

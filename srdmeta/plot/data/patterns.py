@@ -6,9 +6,10 @@ from scipy.special import ndtr, ndtri
 
 from ...analysis.compare import Comparison
 from ...analysis.covat import Covat
+from ...analysis.gpcm import Gpcm
 from ...analysis.null import NullDistribution
 from ...errors import check_choice
-from .parts import separations
+from .parts import among, separations
 from .selection import SPELLED_OUT, Highlight, Selection, select
 
 CURVES = ("cumulative", "density")
@@ -81,6 +82,17 @@ def fold_boxes(result: Comparison, methods: pd.Index) -> pd.DataFrame:
 
 def _quartiles(folds: pd.DataFrame) -> pd.DataFrame:
     return folds.quantile([0, 0.25, 0.5, 0.75, 1]).set_axis(["min", "q1", "median", "q3", "max"]).T
+
+
+def gpcm_outcomes(gpcm: Gpcm) -> pd.DataFrame:
+    """`gpcm.outcomes`; or without a test, 1 where the row's method orders more pairs rightly and -1 where fewer."""
+    outcomes = gpcm.outcomes
+    if gpcm.settings["tested"]:
+        return outcomes
+    pairs, a, b = among(gpcm.pairs, outcomes.index)
+    leads = np.zeros(outcomes.shape, np.int8)
+    leads[a, b] = np.sign(pairs["B"] - pairs["C"])
+    return pd.DataFrame(leads - leads.T, outcomes.index, outcomes.columns)
 
 
 def covat_order(covat: Covat, order: str = "sum") -> np.ndarray:
