@@ -158,9 +158,7 @@ def _report(result: "Evaluation", outputs: dict[str, Path]) -> None:
         progress.say(f"Wrote {path}.")
     if scores is not None:
         advice = "Add -o TABLE.csv to write the table for srdmeta rank."
-        progress.say(
-            _rank_command(scores, outputs["--out"], table.shape[1]) if "--out" in outputs else advice
-        )
+        progress.say(_rank_command(scores, result, outputs["--out"]) if "--out" in outputs else advice)
 
 
 def _verdict(result: "Evaluation") -> tuple["Scores", str]:
@@ -182,19 +180,25 @@ def _show_means(means: "pd.DataFrame", sds: "pd.DataFrame", task: str) -> None:
     print((cells.T if cells.shape[1] > len(cells) else cells).to_string())
 
 
-def _rank_command(scores: "Scores", path: Path, n_models: int) -> str:
-    """It states all that is known, since a file or a data set may be called `time` or `2020`."""
-    options: dict[str, Any] = {}
+def _rank_command(scores: "Scores", result: "Evaluation", path: Path) -> str:
+    """It states all that is known, since a file or a data set may be called `time` or `mean`."""
+    from ..tables import read_scores
+
     higher = scores.higher_is_better
-    if higher.all() or not higher.any():
-        options["higher_is_better"] = bool(higher[0])
-    else:
+    options: dict[str, Any] = {"higher_is_better": bool(higher.any())}
+    if higher.any() and not higher.all():
         labels = scores.row_labels if scores.metric is None else scores.metric
         options["lower_in"] = list(labels[~higher].unique())
     if scores.rows == "merits":
         options["rows"] = "merits"
-    if len(scores.methods) < n_models or scores.missing:
+    if scores.missing or len(scores.methods) < len(result.classifiers):
         options["missing"] = scores.missing or "drop-methods"
+    try:
+        whole = len(read_scores(path, **options).values) == len(scores.values)
+    except InputError:
+        whole = False
+    if not whole:  # a data set's name was taken for a summary's
+        options["keep"] = list(scores.row_labels.unique() if scores.rows == "merits" else result.classes)
     if scores.factors is not None:
         options["factors"] = True
     name = f"./{path}" if str(path).startswith("-") else path

@@ -14,6 +14,7 @@ from pandas.api.types import is_numeric_dtype
 
 from ..classifiers.folds import linked_units
 from ..errors import InputError
+from ..tables import read_columns
 from ..text import count, listing, option
 from .columns import Roles, ask_about, giveaways, place, refuse_stray_words
 from .replicates import find_units, join, spelling_of
@@ -72,7 +73,6 @@ def load_datasets(sources: Any, roles: Roles, notes: list[str], **reading: Any) 
         raise InputError("No data set was given.")
     if twice := [name for name, times in Counter(names).items() if times > 1]:
         raise InputError(f"The data set {listing(twice)} is given twice.")
-    reading = {name: value for name, value in reading.items() if value is not None}
     own: dict[str, list[str]] = {name: [] for name in names}
     parts = [
         _parts(name, source, roles, own[name], reading) for name, source in zip(names, sources, strict=True)
@@ -151,8 +151,6 @@ def _parts(name: str, source: Any, roles: Roles, notes: list[str], reading: dict
 
 
 def _read(name: str, path: Any, roles: Roles, reading: dict[str, Any]) -> pd.DataFrame:
-    from ..tables import read_columns
-
     frame = read_columns(path, **reading)
     target = roles.target_of(name, frame)
     # Labels are text: as numbers, the samples 1.1 and 1.10 would be one.

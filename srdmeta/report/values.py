@@ -1,6 +1,5 @@
 """A comparison's unrounded results, for the CSV files and the workbook."""
 
-
 import pandas as pd
 
 from ..analysis.compare import Comparison
