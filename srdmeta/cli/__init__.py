@@ -15,13 +15,14 @@ from ..text import printable, spelling
 from .evaluate import evaluate
 from .flags import as_flag, typed
 from .heatmap import heatmap
+from .pool import pool
 from .rank import rank
 from .reproduce import reproduce
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for _command in (rank, heatmap, evaluate, reproduce):
+for _command in (rank, pool, heatmap, evaluate, reproduce):
     app.command()(_command)
 
 

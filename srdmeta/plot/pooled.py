@@ -69,8 +69,11 @@ def forest(
 
     frame = _chance_frame(ax, k + 1, labels + figures)
     ax, measured = frame.ax, np.isfinite(values[:, 1])
-    full, hollow = draw_intervals(frame, values[:, 0], values[:, 1], values[:, 2], measured)
-    key: dict[str, Artist] = {"study (rows)": full} if measured.any() else {}
+    key: dict[str, Artist] = {}
+    if k:
+        full, hollow = draw_intervals(frame, values[:, 0], values[:, 1], values[:, 2], measured)
+    if measured.any():
+        key["study (rows)"] = full
     if not measured.all():
         key["one data set: no interval"] = hollow
     if rival is None:

@@ -13,9 +13,10 @@ from ...kernels.folds import leave_one_out_srd
 from ...kernels.srd import max_srd
 from ...text import listing, option
 from ..cross_validation import validate
+from ..docstrings import documented
 from ..folds import Folds, make_folds
 from ..options import TableOptions, row_scaling_of, scaled_rows, try_to_rank
-from ..paired import _UNSTABLE_LEARNER
+from ..paired import overlap_factor
 from ..ranked import Ranked
 from ..results import SEED, Result, decision_settings, seed_of
 from ..table import Table
@@ -103,6 +104,7 @@ class FactorEffects(Result):
         return self.verdict, self.tests
 
 
+@documented
 def factor_effects(
     table: Any,
     *,
@@ -120,16 +122,13 @@ def factor_effects(
     ----------
     table : DataFrame or Scores
         Its columns are a named MultiIndex that holds every combination of the factors once.
-    alpha : float, default 0.05
-        The accepted rate of false alarms, for each term.
+    {alpha}
     published : bool, default False
         Test SRD as the literature does, by an ANOVA on its fold values. That finds effects that are not there.
-    folds, shuffle, repeats
-        The folds of that ANOVA, as in `cross_validate`.
-    rng : int or Generator, default 0
-        Seeds the permutations.
-    **options
-        As in `srd`.
+    {folds}
+    {rng}
+    {reference}
+    {reading}
 
     Returns
     -------
@@ -220,8 +219,7 @@ def _overlap(table: Table) -> float:
         raise InputError(
             f"A test on splits needs the share that each tests on, as in {option('test_size', 0.2)}."
         )
-    ratio = len(table.rows) * table.scores.test_size / (1 - table.scores.test_size)
-    return max(1 + ratio, _UNSTABLE_LEARNER * ratio)
+    return float(len(table.rows) * overlap_factor(len(table.rows), table.scores.test_size))
 
 
 def _deviations(values: np.ndarray) -> np.ndarray:

@@ -54,7 +54,8 @@ class Network:
         m = votes.present.shape[1]
         self._cells = votes.members[:, :, None] * m + votes.members[:, None, :]
         wins = np.bincount(self._cells.ravel(), votes.wins.ravel(), m * m).reshape(m, m)
-        self.parts = _parts(wins + wins.T > 0, votes.present)
+        self._met = wins + wins.T > 0
+        self.parts = _parts(self._met, votes.present)
         self.strengths, self._covariance = np.zeros(m), np.zeros((m, m))
         self.part = np.full(m, -1)  # -1 for a method that these studies do not compare
         for number, part in enumerate(self.parts):
@@ -98,14 +99,20 @@ class Network:
         # Studies x rivals: what each study adds to the variance of the difference, were games independent.
         shares = np.einsum("skr,skr->sr", contrasts, information @ contrasts)
         sizes = votes.present.sum(axis=1)
-        by_rows = GAMES / votes.rows * 2 * (sizes + 1) / (3 * np.maximum(sizes, 1))  # a row's games are not
+        by_rows = GAMES / votes.rows * 2 * (sizes + 1) / (3 * sizes)  # the scatter of one ranking a row
         least = np.maximum(by_rows @ shares, _LEAST_DISAGREEMENT * disagreement * shares.sum(axis=0))
         with np.errstate(divide="ignore", invalid="ignore"):
             # Kish's effective number, since few of many studies may bear on a pair.
             studies = np.square(shares.sum(axis=0)) / np.square(shares).sum(axis=0)
             scatter = np.square(shifts[:, [method]] - shifts[:, rivals]).sum(axis=0) * (1 - 1 / studies)
         chance = self.chance(method, rivals)
-        variance = np.maximum(scatter, least) * chance * (1 - chance)
+        # Two methods that both crush their common rivals, and never meet, are not known to differ. The angle would
+        # overstate that difference, so such a pair is in effect tested on its log odds.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            chord = np.arcsin(2 * chance - 1) / (self.strengths[method] - self.strengths[rivals])
+        slope = np.sqrt(chance * (1 - chance))
+        slope = np.where(self._met[method, rivals], slope, np.fmax(slope, np.minimum(chord, 0.5)))
+        variance = np.maximum(scatter, least) * slope**2
         testable = self._replicated(method)[rivals] & (studies > 1)
         rows = votes.independent_rows @ votes.present
         return _tested(chance, variance, studies - 1, testable, np.minimum(rows[method], rows[rivals]))

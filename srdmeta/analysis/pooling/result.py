@@ -18,6 +18,7 @@ from ...tables import ReadOptions
 from ...text import listing
 from ..adjust import holm
 from ..best import standing
+from ..docstrings import documented
 from ..frames import by_pair
 from ..results import Result, decision_settings, square
 from . import verdict
@@ -269,6 +270,7 @@ def adjusted_means(table: np.ndarray, part: np.ndarray) -> np.ndarray:
     return means.clip(0, 100)
 
 
+@documented
 def pool(
     studies: Mapping[Any, Any] | Sequence[Any] | Scores,
     *,
@@ -294,8 +296,7 @@ def pool(
     together : list, optional
         Groups of studies that are not independent, as when they share data: `["A,B"]` or `[["A", "B"]]`.
         Each group counts as one study.
-    alpha : float, default 0.05
-        The accepted rate of false alarms.
+    {alpha}
     **options
         How the tables are read, as in `read_scores`. `lower_in` may name studies.
 

@@ -74,7 +74,7 @@ def read_studies(studies: Any, options: dict[str, Any]) -> dict[Hashable, Table]
     tables = {}
     for name, table in studies.items():
         try:
-            tables[name] = prepare(table, **options)
+            tables[name] = prepare(table, fewest_rows=1, **options)
         except InputError as error:
             raise InputError(f"In {name}: {error}") from None
     return tables

@@ -52,7 +52,7 @@ def _best(result: "Pooled", tested: bool) -> str:
         return f"{lead}, but there are too few independent studies for a test, which needs {FEWEST_STUDIES}."
     pvalues = result.versus(leader)["pvalue"]
     if pvalues.isna().all():
-        return f"{lead}, but that rests on a single study, which is too few for a test."
+        return f"{lead}, but each of its comparisons rests on a single study, which is too few for a test."
     rivals = [name for name in result.contenders if name not in level]
     untested = [name for name in rivals if np.isnan(pvalues[name])]
     if close := [name for name in rivals if name not in untested]:
@@ -61,8 +61,9 @@ def _best(result: "Pooled", tested: bool) -> str:
         lead += ", and beats every method that it can be tested against"
     text = f"{lead}.{_few_data_sets(result)}"
     if untested:
-        rest = "rests" if len(untested) == 1 else "each rest"
-        text += f" {_names(untested)} {rest} on a single study, which is too few to rule a method out."
+        text += (
+            f" The comparison with {_names(untested)} rests on a single study, which is too few for a test."
+        )
     return text
 
 
