@@ -74,7 +74,7 @@ def refuse_to_overwrite(outputs: Iterable[str | Path], inputs: Iterable[str | Pa
 
 def write_manifest(path: Path, names: Iterable[str]) -> None:
     """List the files that a later run may replace."""
-    path.write_text(json.dumps({"format": 1, "files": list(names)}, indent=1))
+    path.write_text(json.dumps({"format": 1, "files": list(names)}, indent=1), encoding="utf-8")
 
 
 def check_manifest(path: Path, names: Iterable[str]) -> set[str]:
