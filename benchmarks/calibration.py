@@ -152,15 +152,18 @@ def on_awkward_rows(kind, n, lead=0.0, tables=1000):
     rng, found = np.random.default_rng([n, *kind.encode()]), []
     gain = np.r_[-lead if kind == "mixed units" else lead, 0, 0, 0]
     while len(found) < tables:
-        result = srdmeta.compare(
-            _awkward(kind, n, lambda: 10 + rng.normal(size=(n, 1)) + rng.normal(size=(n, 4)) + gain, rng)
-        )
-        if len(result.table.columns) < 4:  # the gaps left a method too few results
+        try:
+            result = srdmeta.compare(
+                _awkward(kind, n, lambda: 10 + rng.normal(size=(n, 1)) + rng.normal(size=(n, 4)) + gain, rng)
+            )
+            noise = srdmeta.randomization_test(_awkward(kind, n, lambda: 10 + rng.normal(size=(n, 4)), rng))
+        except srdmeta.InputError:  # the gaps left too little to compare
+            continue
+        if len(result.table.columns) < 4:
             continue
         if lead:
             found.append({"best named": result.best == 0})
             continue
-        noise = srdmeta.randomization_test(_awkward(kind, n, lambda: 10 + rng.normal(size=(n, 4)), rng))
         found.append(
             {
                 "level, one pair": result.level.pairs["pvalue"][0] <= ALPHA,

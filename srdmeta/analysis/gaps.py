@@ -53,16 +53,21 @@ def fill_worst(scores: Scores) -> tuple[Scores, np.ndarray | None]:
     gaps = np.isnan(scores.values)
     if not gaps.any():
         return scores, None
-    sign = np.where(scores.higher_is_better, 1.0, -1.0)
-    merits = pd.DataFrame(scores.values * sign[:, None])
-    worst = merits.min(axis=1).groupby(line_numbers(scores)).transform("min").to_numpy()
-    size = merits.abs().max(axis=1).groupby(line_numbers(scores)).transform("max").to_numpy()
-    filling = sign * (worst - _STEP * np.where(size > 0, size, 1))
     note = (
         f"Counted {count(int(gaps.sum()), 'missing result')} as failed: just behind the worst result in the row, "
         f"and in tests as a heavier loss than any other ({_cells(scores, gaps)})."
     )
-    return replace(scores, values=np.where(gaps, filling[:, None], scores.values)).noting(note), gaps
+    return put_last(scores, gaps, line_numbers(scores)).noting(note), gaps
+
+
+def put_last(scores: Scores, cells: np.ndarray, groups: np.ndarray) -> Scores:
+    """Set these cells just behind the worst other result in their group of lines."""
+    sign = np.where(scores.higher_is_better, 1.0, -1.0)
+    merits = pd.DataFrame(np.where(cells, np.nan, scores.values) * sign[:, None])
+    worst = merits.min(axis=1).groupby(groups).transform("min").to_numpy()
+    size = merits.abs().max(axis=1).groupby(groups).transform("max").to_numpy()
+    filling = (sign * (worst - _STEP * np.where(size > 0, size, 1)))[:, None]
+    return replace(scores, values=np.where(cells & ~np.isnan(filling), filling, scores.values))
 
 
 def _available(scores: Scores) -> Scores:

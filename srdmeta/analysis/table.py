@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..scores import Scores
 from ..tables import ReadOptions, as_scores
 from ..text import count, listing, option
-from .gaps import drop_gaps, fill_worst
+from .gaps import drop_gaps, fill_worst, put_last
 from .merging import average_runs, has_metrics, merge_metrics
 
 
@@ -64,6 +64,8 @@ def prepare(table: Any, *, fewest_rows: int = 3, **options: Unpack[ReadOptions])
         scores, failed = merge_metrics(scores, failed)
         if scores.missing == "available" and not complete:
             scores = drop_gaps(scores)
+    if failed is not None and (merged or read.run is not None):  # the other runs must not lift a failure
+        scores = put_last(scores, failed, np.arange(len(failed)))
     _check_shape(scores, read, fewest_rows)
     rows, data_set = scores.row_labels, None
     if scores.rows == "splits":

@@ -35,7 +35,7 @@ def ranking_cells(result: Comparison) -> pd.DataFrame:
         cells["p random"] = frame["pvalue"].map(pvalue_text) + marks
     if has_letters(result):
         cells["SRD group"] = result.ranking["group"][frame.index]
-    elif settings["pattern_tested"]:
+    if settings["pattern_tested"] and not (settings["published"] and has_letters(result)):
         cells["May be closest"] = np.where(frame.index.isin(result.closest), "yes", "")
     if _has_gpcm(result):
         gpcm = result.gpcm.ranking.loc[frame.index]

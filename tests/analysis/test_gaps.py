@@ -105,7 +105,8 @@ def test_a_failure_is_worse_than_any_result(higher, row_scaling):
 def test_failed_runs_count_against_a_method():
     runs = pd.concat(dict.fromkeys(range(5), WHOLE), names=["seed", None])
     runs["flaky"] = (runs["m0"] + 50).where(runs.index.get_level_values("seed") == 0)
-    assert level(Scores(runs, run="seed", missing="worst")).ranking.index[-1] == "flaky"
+    failing = level(Scores(runs, run="seed", missing="worst")).ranking
+    assert failing.index[-1] == failing["mean_score"].idxmin() == "flaky"
     assert level(Scores(runs, run="seed", missing="available")).best == "flaky"
     assert "flaky" not in level(Scores(runs, run="seed", missing="drop-methods")).ranking.index
 
