@@ -2,8 +2,11 @@
 
 from ..analysis.compare import Comparison
 from ..analysis.results import describe
+from ..text import listing
 from .document import Block, Items, Verdict
 from .terms import ELO, MEAN_RANK, confidence, row_noun
+
+_MOST_NAMED = 8
 
 
 def answer_blocks(result: Comparison) -> list[Block]:
@@ -44,10 +47,12 @@ def _advice(result: Comparison) -> dict[str, str]:
             f"passes all those tests at most {risk} of the time.",
         }
     else:
-        which = "the two" if several == 2 else f"the {several:,}"
+        which = f"One of the {several:,} marked “may be best” below"
+        if several <= _MOST_NAMED:
+            which = listing(result.contenders, several, "or")
+        remedy = "by the metric that matters most" if result.metrics else "on other grounds, such as cost"
         advice = {
-            "Which to use": f"One of {which} marked “may be best” below. These results do not single one out, so "
-            "choose on other grounds, such as cost, or gather more data.",
+            "Which to use": f"{which}. These results do not single one out, so choose {remedy}, or gather more data.",
             "How sure": f"The truly best method is among them with about {confidence(result)} confidence, by "
             f"{settings['level_test']}.",
         }

@@ -36,7 +36,7 @@ def differences(result: Comparison, options: Options, name: str = "differences",
 
 def critical_difference(result: Comparison, options: Options) -> Figure:
     assert result.level
-    caption = ["The best methods are on the left."]
+    caption = ["The leading methods are on the left."]
     if result.settings["tested"]:
         adjustment = adjustment_name(result)
         caption.append(

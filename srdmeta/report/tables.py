@@ -53,6 +53,10 @@ def ranking_table(result: Comparison) -> Table:
     cells["Mean rank"], key["Mean rank"] = column_text(ranking["mean_rank"], 2), MEAN_RANK
     if "elo" not in ranking:  # the means of different rows would mislead
         cells["Mean score"] = _scores_text(ranking["mean_score"])
+        if result.metrics:
+            key["Mean score"] = "Of the standardised metrics together; 0 is the average of all methods."
+        elif result.settings["missing"] == "worst":
+            key["Mean score"] = "A missing result counts as the worst of its row."
     if not result.no_srd:
         cells["SRD %"] = column_text(result.standings["srd_percent"].reindex(ranking.index), 1)
         key["SRD %"] = (
@@ -92,12 +96,12 @@ def versus_table(result: Comparison, versus: pd.DataFrame, method: Hashable) -> 
         side, clear = np.where(versus["better"] > 0, "better", "worse"), versus["separated"].to_numpy()
         alone = (versus["pvalue"] <= settings["alpha"]).to_numpy() & ~clear
         cells[decision] = np.select(
-            [clear, alone], [side, np.char.add(side, " alone")], "not separated"
+            [clear, alone], [side, np.char.add(side, " (unadjusted)")], "not separated"
         ).tolist()
         marks[decision] = np.where(clear, np.where(side == "better", "good", "bad"), "quiet")
         key[decision] = "Better or worse than the rival. “Not separated” means undecided, not equal."
         if alone.any():
-            key[decision] += " “Alone”: only before the adjustment, which naming the best does not need."
+            key[decision] += " “Unadjusted”: by p alone, which is all that naming the best needs."
     if settings["tested"] and settings["margin"] is not None:
         cells["Equivalent"] = np.where(versus["equivalent"], "yes", "not shown").tolist()
         key["Equivalent"] = f"Two one-sided tests put the difference within ±{margin_text(result)}."
@@ -158,7 +162,9 @@ def pattern_table(result: Comparison, *, all_pairs: bool = True) -> Table:
     if result.settings["pattern_tested"] and all_pairs:
         if has_letters(result):
             cells["Group"] = result.ranking["group"].tolist()
-            key["Group"] = "Methods that share a letter are not separated by the tests of all pairs."
+            key["Group"] = (
+                "Methods that share a letter are not separated among all pairs, which can be stricter than the verdict."
+            )
         gpcm = result.gpcm.ranking.reindex(ranking.index)
         cells |= {"GPCM wins": column_text(gpcm["wins"], 0), "GPCM losses": column_text(gpcm["losses"], 0)}
         key["GPCM wins"] = (

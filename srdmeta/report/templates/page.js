@@ -69,6 +69,12 @@ for (const block of document.querySelectorAll(".table")) {
   if (table.tBodies[0].rows.length > 12) downloads.before(...searchBox(table));
 }
 
+// A table or figure fades at its right edge while there is more to scroll to.
+for (const box of document.querySelectorAll(".scroll")) {
+  box.onscroll = () => box.classList.toggle("more", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
+  new ResizeObserver(box.onscroll).observe(box);
+}
+
 for (const paragraph of document.querySelectorAll(".copy")) paragraph.after(copyButton(() => paragraph.textContent));
 
 // Files that travel inside the page can be saved even where it was sent without its folder.
