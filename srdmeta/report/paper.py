@@ -182,10 +182,10 @@ def _footer(result: Comparison) -> pd.DataFrame:
         return pd.Series(column_text(values, decimals), values.index)
 
     if not result.level:
-        return pd.DataFrame({"SRD %": line(result.ranking["srd_percent"], 1)}).T
-    lines = {"Mean rank": line(result.ranking["mean_rank"], 2)}
-    if "elo" in result.ranking:
-        lines["Elo"] = line(result.ranking["elo"], 0)
+        return pd.DataFrame({"SRD %": line(result.standings["srd_percent"], 1)}).T
+    lines = {"Mean rank": line(result.standings["mean_rank"], 2)}
+    if "elo" in result.standings:
+        lines["Elo"] = line(result.standings["elo"], 0)
     rivals = versus(result)  # seen from the other side
     lines |= {
         name: line(rivals[own], 0) for name, own in (("Wins", "losses"), ("Ties", "ties"), ("Losses", "wins"))
