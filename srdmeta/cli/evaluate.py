@@ -191,8 +191,8 @@ def _rank_command(scores: "Scores", result: "Evaluation", path: Path) -> str:
         options["lower_in"] = list(labels[~higher].unique())
     if scores.rows == "merits":
         options["rows"] = "merits"
-    if scores.missing or len(scores.methods) < len(result.classifiers):
-        options["missing"] = scores.missing or "drop-methods"
+    if scores.missing or result.table().isna().any(axis=None):
+        options["missing"] = "available"
     try:
         whole = len(read_scores(path, **options).values) == len(scores.values)
     except InputError:

@@ -158,8 +158,7 @@ def evaluate(
             )
             jobs[prefix + name] = job = Job(estimator, train, counts, seed)
             if cache and (name not in own or cache_key is not None):
-                parameters = parameters_key(job) or repr(job)
-                keys[prefix + name] = parameters_key([parameters, (name, cache_key) if name in own else None])
+                keys[prefix + name] = parameters_key([vars(job), (name, cache_key) if name in own else None])
             variants = [f"{name} ({k + 1})" for k in range(counts)] if counts else [name]
             columns[prefix + name] = [prefix + variant for variant in variants]
             factors |= {prefix + variant: (chain, variant) for variant in variants}

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import sqlite3
 import sys
 import zlib
@@ -20,6 +21,7 @@ from platformdirs import user_cache_dir
 from .. import __version__
 from ..text import option
 from .datasets import Dataset
+from .estimators import parts
 from .fitting import Outcome
 
 FILE = "evaluations-v2.sqlite"
@@ -57,11 +59,12 @@ def data_key(data: Dataset) -> str:
     return joblib.hash([_installation(), sha256(X).hexdigest(), rest])
 
 
-def parameters_key(thing: Any) -> str | None:
-    """A digest of objects' classes and parameters, not of their code. None if they cannot be pickled."""
-    with suppress(pickle.PicklingError, TypeError, AttributeError):
+def parameters_key(thing: Any) -> str:
+    """A digest of objects' classes and parameters, not of their code."""
+    try:
         return joblib.hash(thing)
-    return None
+    except (pickle.PicklingError, TypeError, AttributeError):  # it holds a lambda, or a local class
+        return joblib.hash(re.sub(r" at 0x\w+", "", repr(list(parts(thing)))))
 
 
 class Cache:

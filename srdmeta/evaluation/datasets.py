@@ -248,7 +248,7 @@ def _is_continuous(name: str, y: pd.Series, roles: Roles) -> bool:
     """Whether the target is a quantity. Where its values leave that open, the choice of models decides."""
     sizes, stated = y.value_counts(), "classification" if roles.target_class is not None else roles.task
     if y.dtype.kind not in "iuf":
-        if stated == "calibration" or len(sizes) > 20:
+        if (task := stated or roles.models_task) == "calibration" or (not task and len(sizes) > 20):
             refuse_stray_words(name, y)
         if stated == "calibration":
             raise InputError(f"A calibration needs numbers, but the target of {name} holds {y.iloc[0]!r}.")

@@ -23,7 +23,7 @@ def spelling_of(label: object) -> str:
     text = unicodedata.normalize("NFKC", str(label)).casefold().rstrip(".")
     if not any(map(str.isalpha, text)):
         return text
-    parts = re.findall(r"\d+|[^\W\d_]+|[^\w\s.-]|-$", re.sub(r"(?<![\d.])0+(?=\d)", "", text))
+    parts = re.findall(r"\d+|[^\W\d_]+|[^\w\s.-]|(?<!\w)-|-(?!\w)", re.sub(r"(?<![\d.])0+(?=\d)", "", text))
     return " ".join(parts)
 
 
@@ -41,7 +41,7 @@ def find_units(
     units = np.arange(len(X)) if groups is None else pd.factorize(groups)[0]
     if answer == "none":
         return units
-    if isinstance(answer, int):
+    if answer is not None and not isinstance(answer, str):
         if len(X) % answer:
             raise InputError(f"The {len(X):,} rows of {name} do not come in sets of {answer}.")
         units = join(units, np.arange(len(X)) // answer)
@@ -116,7 +116,7 @@ def _share_a_target(sets: np.ndarray, truth: np.ndarray) -> bool:
 
 def _by_name(labels: pd.Index, truth: np.ndarray) -> np.ndarray | None:
     """The smallest sets that come of cutting the names' ends or beginnings, as oil3 of oil3_rep1."""
-    words = [spelling_of(label).split() for label in labels]
+    words = [re.findall(r"\d+|[^\W\d_]+", str(label).casefold()) for label in labels]
     cuts = [slice(size) for size in range(1, 9)] + [slice(size, None) for size in range(1, 4)]
     cuts += [slice(-size) for size in range(1, 4)]
     options = [pd.factorize(pd.Index([" ".join(each[cut]) for each in words]))[0] for cut in cuts]

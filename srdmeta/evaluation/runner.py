@@ -75,7 +75,7 @@ def _preprocess_once(cells: list[Cell]) -> None:
         steps, rest = detach_row_wise(cell.job.estimator)
         if not steps or picks_columns(cell.job.estimator):
             continue
-        key = cell.data.name, parameters_key(steps) or cell.name
+        key = cell.data.name, parameters_key(steps)
         if key not in done:
             done[key] = interruptible(preprocess, cell.data, steps)
         if isinstance(result := done[key], str):

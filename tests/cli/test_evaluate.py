@@ -126,6 +126,11 @@ def test_a_failed_cell_is_empty_and_the_table_still_ranks(cli):
     assert run.status == 0 and "SIMCA failed on rare: Class 3" in run.err
     assert pd.read_csv("t.csv")["SIMCA"].isna().tolist() == [True, False, False]
     assert cli(*advice(run)).status == 0
+    for data in ([], ["iris", "wine", "breast_cancer"]):  # a model, then a data set, without any result
+        models = "SIMCA,UNEQ" if data else "SIMCA,LDA,NMC"
+        options = ["--target", "cultivar", "-c", models, "--repeats", 1, "--folds", 3, "-j", 1, "-o", "t.csv"]
+        ranked = cli(*advice(cli("evaluate", "rare.csv", *data, *options)))
+        assert ranked.status == 0, ranked.err
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
 from srdmeta.evaluation import backends, evaluate
@@ -71,6 +73,13 @@ def test_an_interrupted_run_resumes(wine, fits, monkeypatch):
     assert 0 < len(fits) < 25
     table = evaluate(wine, "LDA", n_jobs=1).table()
     assert len(fits) == 25 and table.equals(evaluate(wine, "LDA", n_jobs=1, cache=False).table())
+
+
+def test_a_key_serves_for_lambdas_too(wine, fits):
+    for C in (1, 1, 2):
+        model = make_pipeline(FunctionTransformer(lambda X: X), SVC(C=C))
+        evaluate(wine, model, splits="kennard-stone", cache_key="first")
+    assert len(fits) == 2
 
 
 class Swayed(SVC):

@@ -115,11 +115,13 @@ def test_an_amount_on_another_scale_is_found(other):
         load(noise(y=y, z=other(y)), target="y", ignore=["class"])
 
 
-@pytest.mark.parametrize("form", ["oil{0}_{1}", "S{0:03}{2}", "rep{1} of {0}.spc", "m{0}-{1}-scan{3}"])
+@pytest.mark.parametrize(
+    "form", ["oil{0}_{1}", "S{0:03}{2}", "rep{1} of {0}.spc", "m{0}-{1}-scan{3}", "{0}-{1}"]
+)
 @pytest.mark.parametrize("index", [False, True])
 def test_names_alone_reveal_replicates(form, index):
-    frame = noise(name=[form.format(i // 3, i % 3, "abc"[i % 3], i) for i in range(120)]).iloc[SHUFFLED]
-    frame = frame.set_index("name") if index else frame
+    frame = noise(sample=[form.format(i // 3, i % 3, "abc"[i % 3], i) for i in range(120)]).iloc[SHUFFLED]
+    frame = frame.set_index("sample") if index else frame
     with pytest.raises(InputError, match="share a stem"):
         load(frame)
     assert keeps_samples(load(frame, replicates="found"), SAMPLE[SHUFFLED])
@@ -155,6 +157,10 @@ def test_loose_replicates_in_a_row_stay_together_unasked():
 def test_independent_rows_get_no_question():
     for seed in range(40):
         assert load(noise(features=seed % 8 + 1, seed=seed)).units.max() == 119
+
+
+def test_signs_are_no_matter_of_spelling():
+    assert len(load(noise(**{"class": ["-20 C", "20 C", "ER+", "ER-"] * 30})).labels) == 4
 
 
 def test_series_go_by_their_labels():

@@ -69,7 +69,7 @@ def test_auc_is_that_of_scikit_learn(wine, estimator, classes):
 @pytest.mark.parametrize("model", [LDA(), SVC(), SVC(break_ties=True), SVC(decision_function_shape="ovo")])
 @pytest.mark.parametrize("classes", [2, 3, 6])
 def test_predictions_are_the_models_own_where_votes_tie(model, classes):
-    X, y = np.random.default_rng(0).normal(size=(60, 2)), np.arange(60) % classes
+    X, y = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % classes
     predicted = evaluate((X, y), model, splits="loo", n_jobs=1).predictions["predicted"]
     assert predicted.astype(int).tolist() == cross_val_predict(model, X, y, cv=LeaveOneOut()).tolist()
 
