@@ -15,7 +15,7 @@ def answer_blocks(result: Comparison) -> list[Block]:
     if not result.level:
         return [
             Verdict(sentences.pop("pattern"), list(sentences.values())),
-            Items(_facts(result) | srd_terms(result)),
+            Items(srd_terms(result) | _facts(result)),
         ]
     del sentences["pattern"]
     return [Verdict(sentences.pop("best"), list(sentences.values())), Items(_advice(result) | _facts(result))]
@@ -44,7 +44,7 @@ def _advice(result: Comparison) -> dict[str, str]:
         advice = {
             "Which to use": f"{result.best}, as far as these scores go.",
             "How sure": f"It beats each rival by {settings['level_test']}. A method that is not truly the best "
-            f"passes all those tests at most {risk} of the time.",
+            f"passes all those tests at most about {risk} of the time.",
         }
     else:
         which = f"One of the {several:,} marked “may be best” below"

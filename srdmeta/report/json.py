@@ -22,7 +22,7 @@ def document(result: Comparison, *, all_pairs: bool = True) -> dict[str, Any]:
     """
     level = result.level
     overall = ("friedman", "friedman_uncorrected", "iman_davenport")
-    found = _answer(result, all_pairs) | {
+    found: dict[str, Any] = _answer(result, all_pairs) | {
         "pairs": None,
         "null": None,
         "level": level

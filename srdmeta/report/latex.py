@@ -1,4 +1,4 @@
-"""A table as a booktabs table, in a document that pdflatex compiles."""
+"""A booktabs table, in a document that pdflatex compiles."""
 
 import re
 import textwrap

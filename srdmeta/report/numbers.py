@@ -30,8 +30,14 @@ def number_text(value: float, decimals: int | None) -> str:
     if np.isnan(value):
         return ""
     plain = decimals is not None and abs(value) < _LARGEST_PLAIN
-    text = f"{value:z.{decimals}f}" if plain else f"{value:z.3g}"
+    text = f"{value:z.{decimals}f}" if plain else f"{value:z.4g}"
     return text.replace("-", "−").replace("inf", "∞")
+
+
+def score_text(value: float, decimals: int | None) -> str:
+    """A tiny score, such as the best of several losses, must not read as zero."""
+    vanishes = decimals is not None and value != 0 and round(value, decimals) == 0
+    return number_text(value, None if vanishes else decimals)
 
 
 def column_text(values: ArrayLike, decimals: int | None) -> list[str]:

@@ -120,9 +120,8 @@ def _address(content: bytes, ending: str) -> str:
 
 def _cells(figure: Figure, left: float, bottom: float, width: float, height: float) -> dict[str, Any]:
     box = {"left": left, "top": 1 - bottom - height, "width": width, "height": height}
-    return {side: round(share, 5) for side, share in box.items()} | {
-        "methods": list(map(printable, figure.cells))
-    }
+    names = list(map(printable, figure.cells))
+    return {"methods": names, **{side: round(share, 5) for side, share in box.items()}}
 
 
 def _size(svg: bytes) -> tuple[int, int]:

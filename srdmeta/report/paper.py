@@ -16,7 +16,7 @@ from ..text import option
 from .document import Table
 from .latex import to_latex
 from .markdown import to_markdown
-from .numbers import column_text, decimals_for, number_text
+from .numbers import column_text, decimals_for, number_text, score_text
 from .pairs import versus
 
 _ABSENT = "–"
@@ -168,7 +168,7 @@ def _decimals_by_row(means: np.ndarray) -> list[int | None]:
 def _cell(mean: float, sd: float, decimals: int | None) -> str:
     if np.isnan(mean):
         return _ABSENT
-    text = number_text(mean, decimals)
+    text = score_text(mean, decimals)
     return text if np.isnan(sd) else f"{text} ± {number_text(sd, decimals)}"
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..analysis.compare import Comparison
 from ..text import count
 from .document import Table
-from .numbers import column_text, decimals_for, interval_text
+from .numbers import column_text, decimals_for, interval_text, score_text
 from .terms import (
     ELO,
     MEAN_RANK,
@@ -46,12 +46,14 @@ def ranking_table(result: Comparison) -> Table:
     if "elo" in ranking:
         cells["Elo"] = column_text(ranking["elo"], 0)
         cells["Elo interval"] = interval_text(ranking["elo_low"], ranking["elo_high"], 0)
-        cells["Coverage %"] = column_text(100 * ranking["coverage"], 0)
+        cells["Coverage %"] = column_text(np.floor(100 * ranking["coverage"] + 1e-9), 0)  # 100 means all
         key["Elo"] = ELO
         key["Elo interval"] = f"With {confidence(result)} confidence."
         key["Coverage %"] = f"The share of the {row_noun(result)} in which the method has a result."
     cells["Mean rank"], key["Mean rank"] = column_text(ranking["mean_rank"], 2), MEAN_RANK
-    if "elo" not in ranking:  # the means of different rows would mislead
+    if "elo" in ranking:  # no mean score then: the means of different rows would mislead
+        key["Mean rank"] += " A rank among fewer methods is stretched to one among all."
+    else:
         cells["Mean score"] = _scores_text(ranking["mean_score"])
         if result.metrics:
             key["Mean score"] = "Of the standardised metrics together; 0 is the average of all methods."
@@ -199,7 +201,8 @@ def _table(
 
 
 def _scores_text(scores: pd.Series) -> list[str]:
-    return column_text(scores, decimals_for(scores, 4, np.nan_to_num(scores.max() - scores.min())))
+    decimals = decimals_for(scores, 4, np.nan_to_num(scores.max() - scores.min()))
+    return [score_text(score, decimals) for score in scores.tolist()]
 
 
 def _pvalues_text(pvalues: pd.Series) -> list[str]:

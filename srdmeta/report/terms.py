@@ -66,5 +66,7 @@ def difference_name(result: Comparison) -> str:
             if result.level.settings["row_scaling"] == "none"
             else "in the scaled scores"
         )
+    if settings["higher_is_better"] is None:
+        unit += " and with its sign turned in the rows where lower is better"
     better = "negative" if settings["higher_is_better"] is False else "positive"
-    return f"the {kind} difference {unit}, where {better} favours the first method"
+    return f"the {kind} difference {unit}; {better} favours the first method"
