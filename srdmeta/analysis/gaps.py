@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..scores import MISSING, Scores
+from ..scores import Scores
 from ..text import count, listing, option
 from .merging import line_numbers, row_numbers
 from .strengths import reachable
@@ -34,11 +34,6 @@ def drop_gaps(scores: Scores) -> Scores:
         raise InputError(
             f"The reference is missing or infinite in row {listing(scores.row_labels[unreferenced].unique())}. "
             f"Fill it in, or say {option('missing', 'drop-rows')}."
-        )
-    if scores.missing is None:
-        choices = listing([option("missing", choice) for choice in MISSING], joint="or")
-        raise InputError(
-            f"The table lacks {count(int(gaps.sum()), 'result')}: {_cells(scores, gaps)}. Say {choices}."
         )
     if scores.missing == "drop-methods":
         return _without_methods(scores, gaps.any(axis=0), "with missing results")

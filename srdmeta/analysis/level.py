@@ -98,9 +98,15 @@ class Level(Result):
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
-        order, m = self._standing.order, len(self._methods)
-        separated = square(m, self._decide(*pair_indices(m), self._tests, all_pairs=True)["separated"])
-        return self.places.assign(group=letter_groups(separated[np.ix_(order, order)]))
+        order = self._standing.order
+        return self.places.assign(group=letter_groups(self.separated.to_numpy()[np.ix_(order, order)]))
+
+    @cached_property
+    def separated(self) -> pd.DataFrame:
+        """The decisions of `pairs` as methods x methods, without the wait for its intervals."""
+        m = len(self._methods)
+        decisions = self._decide(*pair_indices(m), self._tests, all_pairs=True)["separated"]
+        return pd.DataFrame(square(m, decisions), self._methods, self._methods)
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

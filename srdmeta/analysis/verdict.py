@@ -42,8 +42,8 @@ def best_sentences(level: "Level") -> str:
     over_all = " over all metrics" if "metrics" in settings else ""
     if not settings["tested"]:
         return (
-            f"{lead}, but that is no proof: the rows are figures of merit from one data set, which allow no test. "
-            "Scores on each split of that data set, or on several data sets, would allow one."
+            f"{lead}, but that is no proof: figures of merit from the same data are not independent, and allow "
+            "no test. Scores on each split of the data, or one row for each of several data sets, would allow one."
         )
     contenders = level.contenders
     if level.best is not None:

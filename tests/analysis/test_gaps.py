@@ -114,7 +114,7 @@ def test_failed_runs_count_against_a_method():
 def test_dropping():
     assert compare(Scores(GAPS), missing="drop-rows").table.equals(GAPS.dropna())
     assert compare(Scores(GAPS), missing="drop-methods").table.equals(GAPS[["m0", "m1"]])
-    with pytest.raises(InputError, match=r"r0/m2.*available"):
+    with pytest.raises(InputError, match=r"(?s)r0/m2.*available"):
         compare(Scores(GAPS))
     with pytest.raises(InputError, match="reference is missing"):
         compare(Scores(GAPS, reference="m2", missing="worst"))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...analysis.level import Level
 from ...text import listing
-from .parts import UNTESTED, separations
+from .parts import UNTESTED
 from .selection import SPELLED_OUT, Highlight, Selection, select
 
 _MOST_CONTENDERS = 40  # that a figure shows unasked
@@ -79,7 +79,7 @@ def joins(level: Level, methods: pd.Index) -> Joins:
 
 def _separations(level: Level, methods: pd.Index) -> tuple[np.ndarray, list[str]]:
     """The decisions on all pairs, except where the verdict has its own: for the best method and the control."""
-    of_all = separations(level.pairs, methods)
+    of_all = level.separated.loc[methods, methods].to_numpy()
     separated, own_tests = of_all.copy(), {}
     if level.best is not None:
         own_tests[level.best] = methods != level.best
