@@ -261,7 +261,7 @@ def _directions(higher: Any, row_labels: pd.Index, metric: pd.Index | None) -> n
             np.ones(size, bool),
             [axis.map(str) for axis in (metric, row_labels) if axis is not None],
         )
-        for label, flag in zip(higher.keys(), _flags([flag for _, flag in higher.items()]), strict=True):
+        for label, flag in zip(higher.keys(), as_flags([flag for _, flag in higher.items()]), strict=True):
             lines = np.logical_or.reduce([axis == str(label) for axis in axes])
             if not lines.any():
                 raise InputError(
@@ -269,7 +269,7 @@ def _directions(higher: Any, row_labels: pd.Index, metric: pd.Index | None) -> n
                 )
             flags[lines] = flag
         return flags
-    flags = _flags(higher)
+    flags = as_flags(higher)
     if len(flags) != size:
         raise InputError(
             f"{name} has {count(len(flags), 'value')} for {count(size, 'row')}. "
@@ -278,7 +278,8 @@ def _directions(higher: Any, row_labels: pd.Index, metric: pd.Index | None) -> n
     return flags
 
 
-def _flags(flags: Any) -> np.ndarray:
+def as_flags(flags: Any) -> np.ndarray:
+    """A checked sequence of directions."""
     if isinstance(flags, np.ndarray) and flags.dtype == bool and flags.ndim == 1:
         return flags
     array = np.asarray(flags, object)

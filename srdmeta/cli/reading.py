@@ -168,12 +168,12 @@ def _prompt(question: "Question") -> Mapping[str, Any]:
     from ..tables.questions import spelt
 
     _say(f"\n{question.text}")
-    answers = {str(number): answer for number, answer in enumerate(question.answers.values(), 1)}
-    for (number, answer), meaning in zip(answers.items(), question.answers, strict=True):
+    answers = {str(number): each for number, each in enumerate(question.answers, 1)}
+    for number, (meaning, answer) in answers.items():
         _say(f"  {number}. {meaning} ({spelt(answer)})")
     while (choice := typer.prompt("Your answer", default="1", err=True).strip()) not in answers:
         _say(f"Type a number from 1 to {len(answers)}, or Ctrl-C to stop.")
-    return answers[choice]
+    return answers[choice][1]
 
 
 def _say(text: str) -> None:

@@ -1,8 +1,7 @@
-"""A sheet as a block of numbers, with the labels that tell its lines apart and those that tell its columns apart."""
+"""A sheet as a block of numbers, with the labels that tell its lines and its columns apart."""
 
-import re
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,8 +14,6 @@ from .options import COLUMN_OPTIONS, Options
 from .questions import Question, named
 from .sheet import Sheet
 
-_STATISTIC = re.compile(r"(?i)[ _.]\(?(?:mean|avg)\)?$|^(?:mean|avg)[ _.]")
-
 
 @dataclass(eq=False)
 class Key:
@@ -26,6 +23,7 @@ class Key:
     labels: pd.Index
     role: str | None = None  # method, row, metric, run or study
     given: bool = False  # by the user
+    column: str = ""  # what an option calls it
 
     @cached_property
     def codes(self) -> np.ndarray:
@@ -35,8 +33,30 @@ class Key:
     def levels(self) -> list[Hashable]:
         return self.labels.unique().tolist()
 
+    @cached_property
+    def stem(self) -> str | None:
+        return names.numbered(self.levels)
+
+    @cached_property
+    def like_methods(self) -> float:
+        return names.share_of_methods(self.levels)
+
+    @property
+    def repeats(self) -> bool:
+        return len(self.levels) < len(self.labels)
+
+    @property
+    def counts(self) -> bool:
+        """Whether the labels are 0, 1, 2, ... or 1, 2, 3, ..., in any order."""
+        size = len(self.levels)
+        return any({*map(str, self.levels)} == {*map(str, range(start, start + size))} for start in (0, 1))
+
     def take(self, at: np.ndarray) -> "Key":
-        return Key(self.name, self.labels[at], self.role, self.given)
+        return replace(self, labels=self.labels[at])
+
+
+def having(keys: list[Key], *roles: str | None) -> list[Key]:
+    return [key for key in keys if key.role in roles]
 
 
 def combined(keys: Sequence[Key], size: int) -> np.ndarray:
@@ -49,6 +69,12 @@ def combined(keys: Sequence[Key], size: int) -> np.ndarray:
 
 def groups(*keys: Key) -> int:
     return int(combined(keys, len(keys[0].labels)).max()) + 1 if keys else 1
+
+
+def occurrence(keys: Sequence[Key]) -> np.ndarray:
+    """For each line, how many before it have the same labels."""
+    codes = combined(keys, len(keys[0].labels))
+    return pd.Series(codes).groupby(codes).cumcount().to_numpy()
 
 
 def joined(keys: Sequence[Key]) -> pd.Index:
@@ -66,8 +92,10 @@ class Block:
     down: list[Key]
     across: list[Key]
     notes: list[str]
-    headings: list[str] = field(default_factory=list)  # what may say what the scores measure
+    headings: list[str]  # what may say what the scores measure
+    measure: str = ""  # the name of the only column of scores
     test_size: float | None = None
+    without_spreads: bool = False
 
     def keep_lines(self, stay: np.ndarray) -> None:
         if not stay.all():
@@ -80,48 +108,38 @@ class Block:
 
 def block_of(sheet: Sheet, options: Options) -> Block:
     """Sort the columns into labels and numbers, and leave out what the user excludes, and spreads."""
+    called = [str(name) or f"column {at + 1}" for at, name in enumerate(sheet.names)]
+    called += ["section"] if sheet.sections else []
     given = {
-        at: name.removesuffix("_column") for name in COLUMN_OPTIONS for at in options.named(name, sheet.names)
+        at: name.removesuffix("_column") for name in COLUMN_OPTIONS for at in options.named(name, called)
     }
     options.check_found(*COLUMN_OPTIONS)
     notes = list(sheet.notes)
     labels, numeric = _sort(sheet, given, options, notes)
-    down = [Key(str(sheet.names[at]), sheet.labels(at), given.get(at), at in given) for at in labels]
     if not numeric:
         raise InputError(
             "The table has no column of numbers. It needs one for each method, or one of scores."
         )
-    last = [key.labels[-1] for key in down if key.labels[-1] != ""]
-    total = len(down) > 1 and len(numeric) == 1 and len(last) == 1 and names.summary_kind(last[0])
-    for at, key in enumerate(down[:-1]):  # A merged cell holds its label in its first line only.
-        cells = key.labels.tolist()
-        if cells[0] != "" and "" in cells and (at == 0 or names.heading(key.name) or key.given):
-            above = ""
-            down[at] = Key(
-                key.name, pd.Index([above := cell or above for cell in cells]), key.role, key.given
-            )
-    if sheet.sections:
-        down.append(Key("section", pd.Index(sheet.sections)))
+    sizes = [at for at in labels if called[at] == "test_size"]  # as `evaluate` writes it
+    cells = {at: (str(sheet.names[at]), sheet.labels(at)) for at in labels if at not in sizes}
+    cells |= {len(called) - 1: ("section", pd.Index(sheet.sections))} if sheet.sections else {}
+    down = [Key(*each, given.get(at), at in given, called[at]) for at, each in cells.items()]
     heads = zip(*(sheet.parts[at] for at in numeric), strict=True)
     across = [Key(name, pd.Index(list(level))) for name, level in zip(sheet.part_names, heads, strict=True)]
     block = Block(
-        sheet, np.array(numeric), np.arange(sheet.values.shape[1]), down, across, notes, [*sheet.headings]
+        sheet, np.array(numeric), np.arange(len(sheet.index)), down, across, notes, [*sheet.headings]
     )
-    if total:
-        notes.append(f"Left out the summary row {last[0]}.")
-        block.keep_lines(block.lines < block.lines[-1])
+    block.test_size = float(np.nanmean(sheet.numbers(sizes).values)) if sizes else None
+    _drop_summary_lines(block)
+    for at, key in enumerate(block.down[:-1]):  # A merged cell holds its label in its first line only.
+        if key.labels[0] != "" and "" in key.levels and (at == 0 or names.heading(key.name) or key.given):
+            block.down[at] = replace(key, labels=pd.Index(pd.Series(key.labels).replace("", None).ffill()))
+    # Where one key labels the rows they go later, since an excluded footer may still show the direction.
     for keys, keep in ((block.down, block.keep_lines), (block.across, block.keep_columns)):
-        if (
-            len(keys) > 1 and options.exclude
-        ):  # Single rows go later, as a footer may first show the direction.
-            stay = np.ones(len(keys[0].labels), bool)
-            stay[[at for key in keys for at in options.named("exclude", key.labels)]] = False
-            keep(stay)
+        if len(keys) > 1 and (gone := [at for key in keys for at in options.named("exclude", key.labels)]):
+            keep(~np.isin(range(len(keys[0].labels)), gone))
     if not len(block.lines) or not len(block.columns):
         raise InputError(f"{option('exclude')} leaves nothing of the table.")
-    for at in [at for at, name in enumerate(sheet.names) if name == "test_size" and at in labels]:
-        block.test_size = float(np.nanmean(sheet.numbers([at]).values))
-        block.down = [key for key in block.down if key.name != "test_size"]
     _drop_spreads(block, options)
     return block
 
@@ -132,83 +150,73 @@ def is_counting(values: np.ndarray) -> bool:
 
 
 def _is_whole(values: np.ndarray) -> bool:
-    return not (np.abs(values - np.rint(values)) > 0).any()
+    return not (np.isfinite(values) & (values != np.rint(values))).any()
 
 
 def _sort(
     sheet: Sheet, given: dict[int, str], options: Options, notes: list[str]
 ) -> tuple[list[int], list[int]]:
-    labels: list[int] = []
-    numeric: list[int] = []
+    """The columns of labels, and those of numbers."""
+    labels, numeric, beside = list[int](), list[int](), False
     excluded, kept = options.named("exclude", sheet.names), options.named("keep", sheet.names)
+    kept += [
+        at for at, name in enumerate(sheet.names) if given.get(at) == "score" or isinstance(name, names.Kept)
+    ]
     logged = any(str(name).startswith("metrics.") for name in sheet.names)  # as MLflow marks its results
-    beside = False
+    signs = [at for at, cells in sheet.texts.items() if cells[0].strip() in ("±", "+/-")]
     for at, name in enumerate(sheet.names):
         kind, blank = sheet.kind(at), names.is_blank(name)
         beside = blank and (beside or (kind == "empty" and bool(numeric)))
         if at in excluded or (kind == "empty" and (blank or names.heading(name))):
             continue
-        if beside:
-            notes.append("Left out the cells beside the table.")
-        elif blank and any(
-            sheet.texts.get(column, [""])[0].strip() in ("±", "+/-") for column in (at, at - 1)
-        ):
-            notes.append("Left out the spreads that follow ±.")
-        elif given.get(at) == "score" or at in kept or isinstance(name, names.Kept):
+        declared = at in given or at < sheet.levels or name == "test_size"
+        if beside or (blank and (at in signs or at - 1 in signs)):
+            notes.append(
+                "Left out the cells beside the table." if beside else "Left out the spreads that follow ±."
+            )
+        elif at in kept:
             numeric.append(at)
         elif (
-            at in given
-            or at < sheet.levels
-            or kind == "text"
-            or name == "test_size"
+            declared
             or (logged and not str(name).startswith("metrics."))
-            or (kind == "mixed" and (not numeric + labels or names.heading(name) or names.may_be_fact(name)))
-            or (
-                kind != "empty"
-                and isinstance(name, str)
-                and _holds_labels(sheet, at, not numeric, not labels)
-            )
+            or _holds_labels(sheet, at, kind, labels, numeric)
         ):
             labels.append(at)
         elif blank:
             raise InputError(f"Column {at + 1} holds numbers but has no name. Give it one, or delete it.")
         else:
             numeric.append(at)
-    free = [at for at in numeric if at not in kept and at not in given and isinstance(sheet.names[at], str)]
+    free = [at for at in numeric if at not in kept and isinstance(sheet.names[at], str)]
     if len(numeric) > 2 and numeric[0] in free and _numbers_the_rows(sheet, numeric, bool(labels)):
         labels.append(numeric.pop(0))
-    elif labels and len(numeric) > 1:
-        for at in _settings(sheet, labels, [at for at in free if at != numeric[-1] or len(numeric) == 2]):
-            labels.append(numeric.pop(numeric.index(at)))
-    if (
-        len(labels) == 1
-        and not given
-        and not sheet.levels
-        and sheet.kind(labels[0]) == "numbers"
-        and not names.is_blank(name := sheet.names[labels[0]])
-    ):
+    elif labels:
+        labels += _settings(sheet, labels, [at for at in free if at != numeric[-1]])
+    guessed = len(labels) == 1 and not given and not sheet.levels and sheet.kind(labels[0]) == "numbers"
+    if guessed and not names.is_blank(name := sheet.names[labels[0]]):
         notes.append(
             f"Took the numbers in column {name} as row labels. If it is a method, say {option('keep', name)}."
         )
-    return sorted(labels), numeric
+    return sorted(labels), [at for at in numeric if at not in labels]
 
 
-def _holds_labels(sheet: Sheet, column: int, leading: bool, first: bool) -> bool:
-    """Whether a column of numbers labels the rows, as its name may suggest."""
+def _holds_labels(sheet: Sheet, column: int, kind: str, labels: list[int], numeric: list[int]) -> bool:
+    """Whether a column labels the lines. `labels` and `numeric` are the columns before it."""
     name, values = sheet.names[column], sheet.values[column]
-    if not (role := names.heading(name)):
+    role = names.heading(name) if isinstance(name, str) else None
+    if kind == "text" or (kind == "mixed" and (not labels + numeric or role or names.may_be_fact(name))):
+        return True
+    if not role:
         return False
     whole = _is_whole(values)
     if names.is_blank(name):
-        return leading and (whole or first)
+        return not numeric and (whole or not labels)
     if column in sheet.texts:  # such as 007 and 1e3 among words, or decorated scores
         whole = not any(mark in cell for cell in sheet.typed(column) for mark in ".,±%(")
-    if leading and first:
+    if not labels + numeric:
         return whole or role == "row"
     # 'Model' beside 'Baseline' and 'No' beside 'SNV' are methods, unless they count or repeat as labels do.
-    return whole and (
-        role in ("run", "row") or is_counting(values) or 3 * len(set(sheet.typed(column))) <= len(values)
-    )
+    repeats = 3 * len(set(sheet.typed(column))) <= len(values)
+    return whole and (role in ("run", "row") or is_counting(values) or repeats)
 
 
 def _numbers_the_rows(sheet: Sheet, numeric: list[int], labelled: bool) -> bool:
@@ -217,67 +225,66 @@ def _numbers_the_rows(sheet: Sheet, numeric: list[int], labelled: bool) -> bool:
     if len(values) < 3 or not np.isfinite(values).all() or not (values[1:] > values[:-1]).all():
         return False
     others = sheet.numbers(numeric[1:]).values
-    whole = _is_whole(others)
-    if not whole and (
-        is_counting(values) or (_is_whole(values) and not labelled and measures.is_measure(name))
-    ):
+    stands_out = _is_whole(values) and not _is_whole(others)
+    if stands_out and (is_counting(values) or (not labelled and measures.is_measure(name))):
         return True
-    even = len(values) > 5 and np.allclose(np.diff(values), values[1] - values[0], atol=0)
-    ranks = whole and not (others > len(values)).any()  # Then the first method may well be in order.
-    if (
-        labelled
-        or ranks
-        or not (even or (_is_whole(values) and not whole))
-        or (even and np.allclose(np.diff(others[0], 2), 0))
-    ):
+    ranks = (
+        _is_whole(others) and not (others > len(values)).any()
+    )  # Then the first method may well be in order.
+    even, next_even = (np.allclose(np.diff(each), each[1] - each[0], atol=0) for each in (values, others[0]))
+    if labelled or ranks or not (stands_out or (even and not next_even and len(values) > 5)):
         return False
-    answers = {"it labels the rows": {"row_column": name}, "it is a method": {"keep": name}}
+    answers = [("it labels the rows", {"row_column": name}), ("it is a method", {"keep": name})]
     raise Question(f"Column {name} rises from row to row, as a setting does.", answers)
 
 
 def _settings(sheet: Sheet, labels: list[int], candidates: list[int]) -> list[int]:
     """Where labels repeat, the columns of numbers that tell the lines apart with a few evenly used values."""
-    keys, found, size = [Key("", sheet.labels(at)) for at in labels], list[int](), sheet.values.shape[1]
+    keys = [Key(str(sheet.names[at]), sheet.labels(at)) for at in labels]
     keys = [
-        key
-        for key, at in zip(keys, labels, strict=True)
-        if len(key.levels) < size
-        or (not found and len(labels) == 1)
-        or names.heading(sheet.names[at]) in ("row", "method")
+        key for key in keys if key.repeats or len(keys) == 1 or names.heading(key.name) in ("row", "method")
     ]
+    found = []
     for at in candidates:
-        if 3 * (before := groups(*keys)) > 2 * size:
+        if not keys or 3 * (before := groups(*keys)) > 2 * len(sheet.index):
             break
-        key = Key("", sheet.labels(at))
-        uses = np.bincount(key.codes)
-        if (
-            uses.min() > 1
-            and 4 * uses.min() >= uses.max()
-            and groups(*keys, key) >= 1.5 * before
-            and not measures.sense(sheet.names[at])
-            and len(found) + 1 < len(candidates) + (len(candidates) < len(sheet.names) - len(labels))
-        ):
+        uses = np.bincount((key := Key("", sheet.labels(at))).codes)
+        even = uses.min() > 1 and 4 * uses.min() >= uses.max()
+        if even and groups(*keys, key) >= 1.5 * before and not measures.sense(sheet.names[at]):
             keys.append(key)
             found.append(at)
     return found
 
 
+def _drop_summary_lines(block: Block) -> None:
+    """Leave out a long table's last line if it is a total, and the lines that stand among runs as their mean."""
+    if len(block.down) < 2:
+        return
+    last = [key.labels[-1] for key in block.down if key.labels[-1] != ""]
+    if len(block.columns) == len(last) == 1 and names.summary_kind(last[0]):
+        block.notes.append(f"Left out the summary row {last[0]}.")
+        block.keep_lines(block.lines < block.lines[-1])
+    for at, key in enumerate(block.down):
+        runs = (key.role or names.heading(key.name)) == "run" and key.stem is not None
+        if runs and (found := [label for label in key.levels if label != "" and names.summary_kind(label)]):
+            block.notes.append(f"Left out the lines whose {key.name} is {listing(found, joint='or')}.")
+            block.keep_lines(~block.down[at].labels.isin(found))
+
+
 def _drop_spreads(block: Block, options: Options) -> None:
     """Leave out standard deviations that have columns or lines of their own, as in LDA_mean, LDA_std."""
-    for noun, keys in (("column", block.across), ("row", block.down)):
-        if not any(names.spread_of(label) is not None for key in keys for label in key.levels[-40:]):
+    for noun, keys, keep in (
+        ("column", block.across, block.keep_columns),
+        ("row", block.down, block.keep_lines),
+    ):
+        if all(names.spread_of(label) is None for key in keys for label in key.levels[-40:]):
             continue
         labels = joined(keys).tolist()
-        spreads = {
-            at: of
-            for at, name in enumerate(labels)
-            if (of := names.spread_of(name)) is not None and name not in options.keep
-        }
+        spreads = {at: names.spread_of(name) for at, name in enumerate(labels) if name not in options.keep}
         stems = {
-            measures.words(_STATISTIC.sub("", str(name))): at
-            for at, name in enumerate(labels)
-            if at not in spreads
+            measures.words(names.without_mean(labels[at])): at for at, of in spreads.items() if of is None
         }
+        spreads = {at: of for at, of in spreads.items() if of is not None}
         owners = {
             at: stems.get(of, -1) if of else at - 1 if len(spreads) > 1 else -1 for at, of in spreads.items()
         }
@@ -285,20 +292,7 @@ def _drop_spreads(block: Block, options: Options) -> None:
         size = np.nan_to_num(np.abs(values), posinf=0).mean(axis=int(noun == "column"))
         # One such column is a method, as 'CART 1 SE' beside 'CART 1' is, unless its values are far smaller.
         regular = 2 * len(spreads) >= len(labels) > 2
-        if drop := [
-            at for at, owner in owners.items() if owner >= 0 and (regular or size[at] < size[owner] / 2)
-        ]:
+        if drop := [at for at, of in owners.items() if of >= 0 and (regular or size[at] < size[of] / 2)]:
             block.notes.append(f"Left out the spread or rank in {named(noun, [labels[at] for at in drop])}.")
-            (block.keep_columns if noun == "column" else block.keep_lines)(~np.isin(range(len(labels)), drop))
-            bare = block.across[0].labels.astype(str).str.replace(_STATISTIC, "", regex=True)
-            if noun == "column" and len(keys) == 1 and bare.is_unique:
-                block.across = [Key(keys[0].name, bare)]
-    for key in block.down:
-        if (
-            len(block.down) > 1
-            and (key.role or names.heading(key.name)) == "run"
-            and names.numbered(key.levels) is not None
-            and (summaries := [label for label in key.levels if label != "" and names.summary_kind(label)])
-        ):
-            block.notes.append(f"Left out the lines whose {key.name} is {listing(summaries, joint='or')}.")
-            return block.keep_lines(~key.labels.isin(summaries))
+            block.without_spreads = True
+            keep(~np.isin(range(len(labels)), drop))

@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import InputError
 from ..text import count, listing
 from . import limits
-from .columns import Block, Key, combined, joined
+from .columns import Block, Key, combined, having, joined, occurrence
 from .questions import named
 
 AXES = ("study", "row", "metric", "run")
@@ -32,7 +32,9 @@ class Draft:
     folds: int | None = None
     test_size: float | None = None
     footer: int = 0  # the direction that a summary of ranks or wins shows
-    corner: str = ""
+    corner: str = ""  # the heading of the rows
+    measure: str = ""  # the name of the only column of scores
+    file_name: str = ""
     prose: str = ""
     is_file: bool = False
     metric_column: bool = False  # a column names the metric of each line
@@ -48,6 +50,10 @@ class Draft:
     def shown(self, roles: Sequence[str] = AXES) -> pd.Index:
         """One label for each line."""
         return joined([Key("", self.labels[role]) for role in roles if role in self.labels])
+
+    def of_lines(self, given: np.ndarray) -> np.ndarray:
+        """Of one value for each line of the input, those of the lines that are left."""
+        return given[self.origin] if self.origin is not None and len(given) > self.origin.max() else given
 
     def without(self, lines: Any = (), methods: Any = ()) -> "Draft":
         if not len(lines) and not len(methods):
@@ -82,79 +88,48 @@ def cells(
 def draft_of(block: Block) -> Draft:
     """Put each number where its labels say. A plain table stays as it is."""
     numbers = block.sheet.numbers(block.columns.tolist(), block.lines)
-    notes, shape = block.notes + numbers.notes, numbers.values.shape
-    keys = [key for key in block.down + block.across if key.role]
-    methods = [key for key in keys if key.role == "method"]
-    long = any(key in block.down for key in methods)
-    turned = any(key.role == "row" for key in block.across)
-    if long:
-        parts = {
-            role: listing(key.name or "the header" for key in keys if key.role == role)
+    notes, turned = block.notes + numbers.notes, bool(having(block.across, "row"))
+    if long := bool(having(block.down, "method")):
+        _number_namesakes(block, notes)
+    keys = block.down + block.across
+    if long and not turned:
+        sources = {
+            role: listing(key.name or "the header" for key in having(keys, role))
             for role in ("method", *AXES)
         }
-        if not turned:
-            notes.append(
-                "Read "
-                + ", ".join(f"each {role} from {found}" for role, found in parts.items() if found)
-                + "."
-            )
-        if not any(key.role == "run" for key in keys):
-            _number_namesakes(block, methods[-1], notes)
-    at_method, at_line = ([np.arange(size)] * 2 for size in shape)  # the column and line that label each
-    values, odd, absent = numbers.values.T, None if numbers.odd is None else numbers.odd.T, None
-    if long or len(methods) < len(block.across):
-        (method, at_method), (line, at_line) = (
-            _numbered(block, chosen) for chosen in (methods, [key for key in keys if key not in methods])
+        notes.append(
+            f"Read each {', '.join(f'{role} from {found}' for role, found in sources.items() if found)}."
         )
-        limits.check_size(len(at_line[0]), len(at_method[0]), lines=True)
-        source = np.full((len(at_line[0]), len(at_method[0])), -1)
-        source[line, method] = np.arange(len(line))
-        if np.count_nonzero(absent := source < 0) + len(line) > source.size:
-            twice = np.setdiff1d(np.arange(len(line)), source)[0]
-            place = (key.labels[twice // shape[0] if key in block.down else twice % shape[0]] for key in keys)
-            raise InputError(
-                f"The table has two results for {listing(place)}. Give each a name of its own, or remove one."
-            )
+    values, odd = numbers.values.T, None if numbers.odd is None else numbers.odd.T
+    absent = None
+    if long or len(having(keys, "method")) < len(block.across):
+        source, keys = _pivot(block)
+        absent = source < 0
         values = np.where(absent, np.nan, values.ravel()[source])
         odd = None if odd is None else np.where(absent, "", odd.ravel()[source])
-
-    def taken(role: str, at: list[np.ndarray]) -> list[Key]:
-        return [key.take(at[key in block.down]) for key in keys if key.role == role]
-
-    found = {role: taken(role, at_line) for role in AXES}
+    parts = {role: part for role in AXES if (part := having(keys, role))}
     labels = {
         role: joined(part).rename(part[0].name or None if len(part) == 1 else None)
-        for role, part in found.items()
-        if part
+        for role, part in parts.items()
     }
-    splits = "row" not in labels and "study" not in labels and "run" in labels
-    if "row" not in labels:
-        stand_in = next((role for role in ("study", "run", "metric") if role in labels), None)
-        if stand_in is None:
-            raise InputError(
-                "The table has one score for each method. A comparison needs several, as on several data sets."
-            )
-        labels["row"] = labels.pop(stand_in)
-    parts_of = taken("method", at_method)
-    draft = Draft(
-        values,
-        joined(parts_of).rename(None),
-        labels,
-        notes,
-        block.headings,
-        odd,
-        turned=turned,
-        splits=splits,
-    )
-    if len(parts_of) > 1:
+    # With no data sets, the studies, the runs or the metrics are the rows.
+    stand_in = next((role for role in ("row", "study", "run", "metric") if role in labels), None)
+    if stand_in is None:
+        raise InputError("The table has one score for each method. A comparison needs several.")
+    labels["row"] = labels.pop(stand_in)
+    methods = having(keys, "method")
+    draft = Draft(values, joined(methods).rename(None), labels, notes, block.headings, odd)
+    if len(methods) > 1:
         draft.factors = pd.DataFrame(
-            {key.name or f"factor {at}": key.labels for at, key in enumerate(parts_of, 1)}
+            {key.name or f"factor {at}": key.labels for at, key in enumerate(methods, 1)}
         )
-    draft.folds = next(
-        (len(key.levels) for key in found["run"] if "fold" in f"{key.name}{key.levels[0]}".lower()), None
-    )
-    draft.corner = str(draft.rows.name or "")
-    draft.test_size, draft.origin = block.test_size, block.lines if absent is None else None
+    folds = [key for key in parts.get("run", ()) if "fold" in f"{key.name}{key.stem}".lower()]
+    draft.folds, draft.test_size = len(folds[0].levels) if folds else None, block.test_size
+    draft.turned, draft.splits = turned, stand_in == "run"
+    draft.corner, draft.measure = str(draft.rows.name or ""), "" if "metric" in parts else block.measure
+    draft.metric_column = "metric" in labels and bool(having(block.down, "metric"))
+    draft.prose, draft.is_file = block.sheet.prose, block.sheet.is_file
+    draft.origin = block.lines if absent is None else None
     if absent is not None and absent.any():
         _refuse_misspellings(draft.methods)
         _refuse_misspellings(draft.rows.unique())
@@ -163,30 +138,36 @@ def draft_of(block: Block) -> Draft:
     return draft
 
 
-def _numbered(block: Block, keys: list[Key]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Number the cells, line by line, by their labels; and give the column and line where each number is first."""
-    lines, width = len(block.lines), len(block.columns)
-    down, across = (
-        combined([key for key in keys if key in side], size)
-        for side, size in ((block.down, lines), (block.across, width))
-    )
-    firsts = [np.unique(codes, return_index=True)[1] for codes in (across, down)]
-    codes = (down[:, None] * len(firsts[0]) + across).ravel()
-    return codes, [np.tile(firsts[0], len(firsts[1])), np.repeat(firsts[1], len(firsts[0]))]
+def _pivot(block: Block) -> tuple[np.ndarray, list[Key]]:
+    """For each line and method of the result, which cell holds its score, or -1; and the keys that label them."""
+    sides, sizes = (block.down, block.across), (len(block.lines), len(block.columns))
+    places, keys = [], []
+    for roles in (AXES, ("method",)):
+        down, across = (combined(having(side, *roles), size) for side, size in zip(sides, sizes, strict=True))
+        line, column = (np.unique(codes, return_index=True)[1] for codes in (down, across))
+        places.append((down[:, None] * len(column) + across).ravel())
+        keys += [key.take(np.repeat(line, len(column))) for key in having(block.down, *roles)]
+        keys += [key.take(np.tile(column, len(line))) for key in having(block.across, *roles)]
+    shape = [int(place.max()) + 1 for place in places]
+    limits.check_size(*shape, lines=True)
+    source, numbers = np.full(shape, -1), np.arange(len(places[0]))
+    source[*places] = numbers
+    if len(twice := numbers[source[*places] != numbers]):
+        at = divmod(twice[0], sizes[1])
+        labels = [key.labels[place] for side, place in zip(sides, at, strict=True) for key in side]
+        raise InputError(f"The table has two results for {listing(labels)}. Rename or remove one.")
+    return source, keys
 
 
-def _number_namesakes(block: Block, method: Key, notes: list[str]) -> None:
+def _number_namesakes(block: Block, notes: list[str]) -> None:
     """In a list of methods, two lines by one name are two methods, such as two sizes of one model."""
-    codes = pd.Series(combined(block.down, len(block.lines)))
-    again = codes.groupby(codes).cumcount().to_numpy()
-    if again.any() and 2 * np.count_nonzero(again) < len(again):
+    method, again = having(block.down, "method")[-1], occurrence(block.down)
+    if 0 < 2 * np.count_nonzero(again) < len(again):
         notes.append(
             f"Numbered the lines that repeat the name of {named('method', method.labels[again > 0].unique())}."
         )
-        method.labels = pd.Index(
-            [f"{name} ({at + 1})" if at else name for name, at in zip(method.labels, again, strict=True)]
-        )
-        del method.codes
+        labels = [f"{name} ({at + 1})" if at else name for name, at in zip(method.labels, again, strict=True)]
+        block.down[block.down.index(method)] = replace(method, labels=pd.Index(labels))
 
 
 def _even_runs(draft: Draft, absent: np.ndarray) -> Draft:

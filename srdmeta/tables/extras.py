@@ -18,11 +18,8 @@ from .summaries import is_mean, is_unlike, matches, ranks_of
 
 
 def is_kept(label: Hashable, options: Options) -> bool:
-    return (
-        isinstance(label, names.Kept)
-        or str(label) in options.keep
-        or (isinstance(options.reference, str) and str(label) == options.reference and not options.rule)
-    )
+    supplied = isinstance(options.reference, str) and str(label) == options.reference and not options.rule
+    return supplied or isinstance(label, names.Kept) or str(label) in options.keep
 
 
 def drop_excluded(draft: Draft, options: Options) -> Draft:
@@ -40,18 +37,25 @@ def drop_copies(draft: Draft) -> Draft:
     if not draft.methods.is_unique:
         raise InputError(
             "The table repeats the name of "
-            f"{named('method', draft.methods[draft.methods.duplicated()].unique())}. Give each a name of its own."
+            f"{named('method', draft.methods[draft.methods.duplicated()].unique())}. Give each a name of "
+            "its own."
         )
     if draft.rows.dtype.kind == "O" and len(blank := np.flatnonzero(np.asarray(draft.rows) == "")):
         draft = draft.without(blank[np.isnan(draft.values[blank]).all(axis=1)])
-    if (
-        draft.rows.dtype.kind in "iu" and len(draft.labels) == 1
-    ):  # Row numbers repeat harmlessly after `concat`.
+    if "metric" in draft.labels and draft.odd is None:
+        lines = combined([Key("", draft.rows), Key("", draft.labels["metric"])], len(draft.values))
+        if (unmeasured := np.bincount(lines, ~np.isnan(draft.values).all(axis=1))[lines] == 0).any():
+            draft.notes.append(
+                f"No method has a score for {listing(draft.shown(('row', 'metric'))[unmeasured].unique())}."
+            )
+            draft = draft.without(np.flatnonzero(unmeasured))
+    # Row numbers repeat harmlessly after `concat`.
+    if draft.rows.dtype.kind in "iu" and len(draft.labels) == 1:
         return draft
-    lines = pd.Series(combined([Key("", labels) for labels in draft.labels.values()], len(draft.values)))
-    if not (again := lines.duplicated().to_numpy()).any():
+    codes = pd.Series(combined([Key("", labels) for labels in draft.labels.values()], len(draft.values)))
+    if not (again := codes.duplicated().to_numpy()).any():
         return draft
-    copies = pd.DataFrame(draft.values).assign(line=lines).duplicated().to_numpy()
+    copies = pd.DataFrame(draft.values).assign(line=codes).duplicated().to_numpy()
     if (again & ~copies).any():
         raise InputError(
             f"The table repeats the name of {named('row', draft.shown()[again & ~copies].unique())}. Give "
@@ -64,74 +68,62 @@ def drop_copies(draft: Draft) -> Draft:
 def drop_summaries(draft: Draft, options: Options) -> Draft:
     """Leave out what the values prove a summary, and ask about what only looks like one."""
     rows, methods = draft.rows, draft.methods
-    suspects = [_suspects(labels, options) for labels in (rows, methods)]
-    if not any(suspects) and not any(
-        _may_hide_summary(labels[-1], options) for labels in (rows, methods) if len(labels) > 4
-    ):
+    of_rows, of_methods = _suspects(rows, options), _suspects(methods, options)
+    if not (of_rows or of_methods):
         return draft
+    aside = [at for at, name in enumerate(methods) if names.is_count(name) or names.is_reference(name)]
+    aside += [at for at, name in enumerate(methods) if not options.rule and is_kept(name, options)]
+    named_rows = [at for at, (kind, _) in of_rows.items() if kind]
+    lines = np.delete(np.arange(len(rows)), named_rows if len(rows) - len(named_rows) > 1 else [])
     text = np.zeros(draft.values.shape, bool) if draft.odd is None else draft.odd > BOLD_CELL
-    aside = [at for at in names.telling(methods) if names.is_count(methods[at])]
-    aside += (
-        [at for at, name in enumerate(methods) if names.is_reference(name) or name == options.reference]
-        if isinstance(options.reference, str)
-        else []
-    )
-    lines = np.delete(np.arange(len(rows)), list(suspects[0]) if len(rows) - len(suspects[0]) > 1 else [])
-    across, unsure_across = _judge(
-        draft.values[lines].T, text[lines].T, methods, suspects[1], aside, options, False
-    )
-    real = np.delete(np.arange(len(methods)), across + aside)
-    down, unsure = list[int](), list[int]()
+    across, doubtful_methods = _judge(draft.values[lines].T, text[lines].T, methods, of_methods, aside, False)
+    if across or aside:
+        values, text = (np.delete(each, across + aside, axis=1) for each in (draft.values, text))
+    else:
+        values = draft.values
+    # A summary covers the rows of its own metric and run, or all where it has none in common with them.
     parts = combined(
         [Key("", draft.labels[role]) for role in ("metric", "run") if role in draft.labels], len(rows)
     )
-    for part in {*parts[list(suspects[0])], parts[-1]}:
-        at = np.flatnonzero(parts == part)
-        at = np.arange(len(rows)) if np.isin(at, list(suspects[0])).all() else at
+    down, doubtful = list[int](), list[int]()
+    for part in set(parts[list(of_rows)]):
+        at = np.flatnonzero(parts == part if (parts[lines] == part).any() else parts >= 0)
         kinds = {
-            int(place): suspects[0][at[place]]
-            for place in np.flatnonzero(np.isin(at, list(suspects[0])))
-            if parts[at[place]] == part
+            int(np.searchsorted(at, line)): kind for line, kind in of_rows.items() if parts[line] == part
         }
-        found = _judge(
-            draft.values[np.ix_(at, real)], text[np.ix_(at, real)], rows[at], kinds, [], options, True
-        )
-        down += at[found[0]].tolist()
-        unsure += (
-            [] if "run" in draft.labels else at[found[1]].tolist()
+        sure, unsure = _judge(values[at], text[at], rows[at], kinds, [], True)
+        down += at[sure].tolist()
+        doubtful += (
+            [] if "run" in draft.labels else at[unsure].tolist()
         )  # A row with runs of its own is real.
-    doubtful = [
-        label for label in (*rows[unsure], *methods[unsure_across]) if str(label) not in options.exclude
-    ]
-    if doubtful:
-        shown = listing(dict.fromkeys(str(label) or "(unnamed)" for label in doubtful), 12)
-        raise exclude_or_keep(f"{shown} may sum up the others, but the values do not prove it.", doubtful)
-    for at in down + unsure:
-        draft.footer = draft.footer or _direction_shown(
-            rows[at], draft.values[at, real], draft.values[np.ix_(lines, real)]
-        )
+    if asked := [
+        label for label in (*rows[doubtful], *methods[doubtful_methods]) if str(label) not in options.exclude
+    ]:
+        shown = listing(dict.fromkeys(str(label) or "(unnamed)" for label in asked), 12)
+        raise exclude_or_keep(f"{shown} may sum up the others, but the values do not prove it.", asked)
+    for line in down + doubtful:
+        draft.footer = draft.footer or _direction_shown(rows[line], values[line], values[lines])
     if across and across[-1] == len(methods) - 1 and _may_be_reference(draft, options):
         draft.mean_column = methods[across.pop()]
-    for noun, labels in (("row", rows[down].unique()), ("column", methods[across])):
+    nouns = ("column", "row") if draft.turned else ("row", "column")
+    for noun, labels in zip(nouns, (rows[down].unique(), methods[across]), strict=True):
         if len(labels):
-            draft.notes.append(
-                "Left out the summary "
-                f"{named({'row': 'column', 'column': 'row'}[noun] if draft.turned else noun, labels)}."
-            )
+            draft.notes.append(f"Left out the summary {named(noun, labels)}.")
     return draft.without(down, across)
 
 
 def _suspects(labels: pd.Index, options: Options) -> dict[int, tuple[str, bool]]:
-    return {
-        at: kind
-        for at in names.telling(labels)
-        if (kind := names.summary_kind(labels[at])) and not is_kept(labels[at], options)
-    }
+    """The kind of summary that each label suggests, and whether it says no more.
 
-
-def _may_hide_summary(label: Hashable, options: Options) -> bool:
-    """Any name may be a summary's, as in another language; but not a numbered one, such as set12."""
-    return isinstance(label, str) and not label[-1:].isdigit() and not is_kept(label, options)
+    At the ends any name may be a summary's, as in another language, but not a numbered one such as set12.
+    """
+    if labels.dtype.kind != "O":
+        return {}
+    cells, size = np.asarray(labels), len(labels)
+    ends = [at for at in (0, size - 3, size - 2, size - 1) if size > 4 and not str(cells[at])[-1:].isdigit()]
+    kinds = dict.fromkeys(ends, ("", False))
+    kinds |= {at: kind for at in names.telling(labels) if (kind := names.summary_kind(cells[at]))}
+    return {at: kinds[at] for at in sorted(kinds) if not is_kept(cells[at], options)}
 
 
 def _judge(
@@ -140,63 +132,47 @@ def _judge(
     labels: pd.Index,
     kinds: dict[int, tuple[str, bool]],
     aside: list[int],
-    options: Options,
     are_rows: bool,
 ) -> tuple[list[int], list[int]]:
-    """The rows of `values` that are summaries, and those that may be."""
-    position, summaries, doubtful = np.arange(len(values)), list[int](), list[int]()
-    ordinary = ~np.isin(position, [*kinds, *aside])
+    """The rows of `values` that are summaries, and those that may be. Those `aside` are part of none."""
     if 2 * len(kinds) > len(values) + 12:  # Very many such names are the table's ordinary names.
-        kinds, ordinary = {at: kind for at, kind in kinds.items() if kind[1]}, ~np.isin(position, aside)
-    merits = are_rows and measures.are_measures(labels.tolist())
+        kinds = {at: kind for at, kind in kinds.items() if kind[1]}
+    place, summaries, doubtful = np.arange(len(values)), list[int](), list[int]()
+    named_ones = [at for at, (kind, _) in kinds.items() if kind]
+    ordinary = ~np.isin(place, named_ones + aside)
+    merits = are_rows and measures.are_measures(labels[:200].tolist())
     for at, (kind, exact) in list(kinds.items())[-200:]:
-        line, real = values[at], ~np.isin(position, [at, *summaries, *aside])
-        before, since = position < at, position > max(summaries, default=-1)
-        until = position < min((other for other in kinds if other > at), default=len(values))
-        bases = {
-            base.tobytes(): base
-            for base in (ordinary, real & before, since & before, ~before & real & until, real)
-        }
+        line, real, before = values[at], ~np.isin(place, [at, *summaries, *aside]), place < at
+        since = place > max(summaries, default=-1)
+        until = place < min((other for other in named_ones if other > at), default=len(values))
+        if not kind:
+            base = values[ordinary & real & (before if at else ~before)]
+            if len(base) > 3 and len(line) > 2 and is_mean(line, base):
+                summaries.append(at)
+            elif (
+                are_rows and at - 1 in summaries and not measures.sense(labels[at]) and is_unlike(line, base)
+            ):
+                doubtful.append(at)  # one more footer
+            continue
+        bases = (ordinary, real & before, since & before, real & until & ~before, real)
         if not np.isfinite(line).any():
             summaries += [at] if text[at].any() and kind not in ("mean", "level") else []
-        elif any(matches(line, values[base], kind) for base in bases.values() if base.sum() > 1):
+        elif any(
+            matches(line, values[base], kind)
+            for base in {base.tobytes(): base for base in bases}.values()
+            if base.sum() > 1
+        ):
             summaries.append(at)
         elif ordinary.any() and not (
             measures.sense(labels[at]) and (merits or measures.own_sense(labels[at]) < 0)
         ):
-            unlike = is_unlike(line, values[ordinary])
-            if kind == "test" and exact and unlike:
-                summaries.append(at)
-            elif (unlike and (exact or kind in ("rank", "wins"))) or (
-                kind == "mean"
-                and (
-                    (are_rows and (exact or _is_central(line, values[ordinary], 2)))
-                    or _is_central(line, values[ordinary], 0.5)
-                )
-            ):
-                doubtful.append(at)
-    for at in {*position[-3 if are_rows else -1 :], 0} - {*kinds, *aside}:
-        base = values[ordinary & ((position < at) if at else (position > 0))]
-        if (
-            len(base) > 3
-            and values.shape[1] > 2
-            and _may_hide_summary(labels[at], options)
-            and is_mean(values[at], base)
-        ):
-            summaries.append(int(at))
-    if are_rows and summaries:  # What follows the mean and is unlike the scores is one more footer.
-        base = values[ordinary & (position < max(summaries))]
-        doubtful += [
-            at
-            for at in position[max(summaries) + 1 :][-3:]
-            if ordinary[at]
-            and not measures.sense(labels[at])
-            and _may_hide_summary(labels[at], options)
-            and len(values) - max(summaries) < 5
-            and len(base) > 3
-            and is_unlike(values[at], base)
-        ]
-    return sorted(summaries), doubtful
+            unlike = (exact or kind in ("rank", "wins")) and is_unlike(line, values[ordinary])
+            central = kind == "mean" and (
+                (are_rows and exact) or _is_central(line, values[ordinary], 2 if are_rows else 0.5)
+            )
+            if unlike or central:
+                (summaries if kind == "test" else doubtful).append(at)
+    return summaries, doubtful
 
 
 def _is_central(line: np.ndarray, base: np.ndarray, deviations: float) -> bool:
@@ -244,24 +220,12 @@ def refuse_text(draft: Draft) -> None:
     """Name the text that is still there once the summaries have gone, and what is infinite."""
     if draft.odd is not None and (text := (odd := draft.odd) > BOLD_CELL).any():
         places = cells(text, draft.shown(), draft.methods, lambda line, at: odd[line, at][:40])
-        message = f"Text stands in place of a number in {count(int(text.sum()), 'cell')}: {places}."
-        rows, methods = text.mean(axis=1) >= 0.5, text.mean(axis=0) >= 0.5
-        if text[~rows][:, ~methods].any() or rows.all() or methods.all():
-            rows = text.any(axis=1) if not methods.any() or methods.all() else rows
-        names_ = [
-            str(label)
-            for label in (
-                *draft.rows[rows].unique(),
-                *draft.methods[
-                    methods & ~text[rows].all(axis=0)
-                    if rows.any() and text[~rows].any()
-                    else methods & ~rows.any()
-                ],
-            )
-        ]
+        methods = (text.mean(axis=0) > 0.5) & (text.mean() < 0.5)
+        labels = [*draft.rows[text[:, ~methods].any(axis=1)].unique(), *draft.methods[methods]]
         raise Question(
-            f"{message} Correct it, or empty the cell if the result is missing; or else:",
-            {"leave them out": {"exclude": names_}},
+            f"Text stands in place of a number in {count(int(text.sum()), 'cell')}: {places}. "
+            "Correct it, or empty the cell if the result is missing; or else:",
+            [("leave them out", {"exclude": list(map(str, labels))})],
         )
     if (infinite := np.isinf(draft.values)).any():
         places = cells(infinite, draft.shown(), draft.methods)

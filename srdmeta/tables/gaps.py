@@ -1,9 +1,8 @@
 """Missing results: never zero, and never dropped unasked."""
 
 import numpy as np
-import pandas as pd
 
-from ..scores import Scores
+from ..scores import Scores, joined
 from ..text import count
 from .draft import cells
 from .questions import Question
@@ -29,20 +28,15 @@ def ask_about_gaps(scores: Scores) -> None:
         return
     for study in scores.by("study").values():
         frame = study.to_frame()
-        if (gaps := frame.isna().to_numpy()).any():
-            rows, methods = (int((~gaps.any(axis=axis)).sum()) for axis in (1, 0))
-            labels = (
-                pd.Index([" ".join(map(str, label)) for label in frame.index])
-                if frame.index.nlevels > 1
-                else frame.index
-            )
+        if total := int((gaps := frame.isna().to_numpy()).sum()):
+            rows, methods = ((~gaps.any(axis=axis)).sum() for axis in (1, 0))
+            answers = [
+                ("judge each method on the rows that it has", {"missing": "available"}),
+                ("the method failed, and ranks last there", {"missing": "worst"}),
+                (f"leaves {rows:,} of {count(len(frame), 'row')}", {"missing": "drop-rows"}),
+                (f"leaves {methods:,} of {count(frame.shape[1], 'method')}", {"missing": "drop-methods"}),
+            ]
+            places = cells(gaps, joined(frame.index), frame.columns)
             raise Question(
-                f"{count(int(gaps.sum()), 'result')} {'is' if gaps.sum() == 1 else 'are'} missing: "
-                f"{cells(gaps, labels, frame.columns)}.",
-                {
-                    "judge each method on the rows that it has": {"missing": "available"},
-                    "the method failed, and ranks last there": {"missing": "worst"},
-                    f"leaves {rows:,} of {count(len(frame), 'row')}": {"missing": "drop-rows"},
-                    f"leaves {methods:,} of {count(frame.shape[1], 'method')}": {"missing": "drop-methods"},
-                },
+                f"{count(total, 'result')} {'is' if total == 1 else 'are'} missing: {places}.", answers
             )

@@ -45,6 +45,10 @@ class Grid:
             joined.append(_BREAKS.sub(" ", row) if "\n" in row or "\r" in row else row)
         return cls(joined, lines, delimiter, headings=(heading,), prose=prose)
 
+    def described(self) -> str:
+        start = " ".join(self.rows[0].replace(SEPARATOR, " ").split())[:60]
+        return f"{self.headings[0][:50]} ({len(self.rows)} lines from line {self.lines[0]}: {start})".strip()
+
     def has_table(self) -> bool:
         """Whether it could hold results, unlike a sheet of remarks."""
         rows = (row.split(SEPARATOR, 50)[:50] for row in sample(self.rows, 60))
@@ -169,13 +173,10 @@ def choose(
         found, key=lambda title: -sum(len(re.findall(r"\x1f[-.\d]+", row)) for row in found[title].rows[:100])
     )
     if others:
-        answers = {}
-        for title in [largest, *sorted(others, key=titles.index)][:30]:
-            rows, about = found[title].rows, found[title].headings[0]
-            start = " ".join(rows[0].replace(SEPARATOR, " ").split())[:60]
-            answers[
-                f"{about[:50]} ({len(rows)} lines from line {found[title].lines[0]}: {start})".strip()
-            ] = {"sheet": title}
+        answers = [
+            (found[title].described(), {"sheet": title})
+            for title in [largest, *sorted(others, key=titles.index)][:30]
+        ]
         raise Question(f"{name} has several {noun}s with numbers. Which one is meant?", answers)
     if len(titles) > 1:
         found[largest].notes.append(

@@ -217,36 +217,17 @@ def _header(
         verdict = header or _holds_names(top[data], below, numeric, width)
         if verdict or (not found and verdict is None):
             if not verdict:
-                answers = {"names": {"header": True}, "results": {"header": False}}
+                answers = [("names", {"header": True}), ("results", {"header": False})]
                 raise Question(f"What does the first row ({_quote(rows[data])}) hold?", answers)
             found = [data]
         elif not found:
             return data, data, []
     last = found[-1]
-    first, heads = last, [top[last]]
-    upper, lower = top[max(last - 1, 0)], top[last]
-    if last and len(upper) == len(lower):
-        lower_names = [lower[at] for at in numeric if at < len(lower)]
-        distinct = len(set(lower_names) - {""}) == len(lower_names)
-        has_own_label = (
-            numeric[0] > 0 and lower[0] and not names.heading(lower[0]) and "unit" not in lower[0].lower()
-        )
-        if last - 1 in found and has_own_label and all(upper[at] for at in numeric if at < len(upper)):
-            return last - 1, last, [upper]  # The lower row is one of results, spoilt by text.
-        # Below a full row of names, a row such as [12], [3] or (2019), (2021) only adds to them.
-        cites = last - 1 in found and all(name[:1] in "([" for name in lower_names)
-        measured = any(map(measures.sense, upper[numeric[0] :])) and not measures.are_measures(lower_names)
-        if (cites or measured or not distinct) and len({*upper[numeric[0] :]} - {""}) > (
-            distinct or not measured
-        ):
-            first, heads = last - 1, [upper, lower]
-            while (
-                first
-                and len(top[first - 1]) == len(lower)
-                and len({*(parts := _join(heads, numeric)[numeric[0] :])}) < len(parts)
-                and any(top[first - 1][numeric[0] :])
-            ):
-                heads.insert(0, top[first := first - 1])
+    while last - 1 in found and _is_spoilt_row(top[last - 1], top[last], numeric):
+        last -= 1
+    first, heads, lower = last, [top[last]], top[last]
+    while first and len(top[first - 1]) == len(lower) and _adds_to(top[first - 1], heads, numeric):
+        heads.insert(0, top[first := first - 1])
     if len(lower) == width - 1 and _lacks_corner(lower, rows[data:], numeric):
         heads = [["", *cells] for cells in heads]
         lower = heads[-1]
@@ -257,6 +238,27 @@ def _header(
         heads[-1] = [new or old for new, old in zip_longest(following, lower, fillvalue="")]
         last += 1
     return first, last + 1, heads
+
+
+def _is_spoilt_row(upper: list[str], lower: list[str], numeric: list[int]) -> bool:
+    """Whether a row of text with a label of its own, below a full header, is one of the table's rows."""
+    if len(upper) != len(lower) or not all(upper[at] for at in numeric if at < len(upper)):
+        return False
+    labels = zip(upper[: numeric[0]], lower, strict=False)
+    return any(
+        own and own != above and "unit" not in own.lower() and (above or not names.heading(own))
+        for above, own in labels
+    )
+
+
+def _adds_to(upper: list[str], heads: list[list[str]], numeric: list[int]) -> bool:
+    """Whether the row above a header is needed to tell its columns apart, or says what they measure."""
+    groups = {*upper[numeric[0] :]} - {""}
+    parts = [part for at, part in enumerate(_join(heads, numeric)) if at in numeric]
+    # Below a full row of names, a row such as [12], [3] or (2019), (2021) only adds to them.
+    cites = all(part[0][:1] in "([" for part in parts)
+    measured = any(map(measures.sense, groups)) and not any(measures.sense(part[0]) for part in parts)
+    return len(groups) > 1 and (cites or measured or len({*parts} - {("",)}) < len(parts))
 
 
 def _lacks_corner(head: list[str], rows: list[str], numeric: list[int]) -> bool:

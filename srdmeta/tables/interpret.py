@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..scores import REFERENCE_RULES, Scores
 from ..text import listing, option
 from . import float32, gaps, limits, measures, names
-from .columns import block_of
+from .columns import Key, block_of, groups
 from .direction import higher_is_better, said
 from .draft import Draft, draft_of
 from .exports import unfold_search
@@ -29,12 +29,9 @@ _BEST = ("best", "max", "min")
 
 def arrange(sheet: Sheet, options: Options) -> Draft:
     """Each number of a sheet under its method, row, metric, run and study."""
-    block = block_of(sheet := unfold_search(sheet), options)
+    block = block_of(unfold_search(sheet), options)
     assign_roles(block, options)
-    draft = draft_of(block)
-    draft.prose, draft.is_file = sheet.prose, sheet.is_file
-    draft.metric_column = "metric" in draft.labels and any(key.role == "metric" for key in block.down)
-    return drop_copies(draft)
+    return drop_copies(draft_of(block))
 
 
 def as_arranged(frame: pd.DataFrame, options: Options) -> Draft | None:
@@ -75,7 +72,7 @@ def _are_plain(rows: tuple[Any, ...], methods: tuple[Any, ...], corner: Any, hea
         or any(names.spread_of(row) is not None for row in rows)
         or any(names.heading(side) == "method" for side in str(corner).replace("\\", "/").split("/"))
         or names.heading(heading or "") not in ("counter", "method", None)
-        or names.heading(names.numbered(methods) or "?") == "run"
+        or names.names_runs(names.numbered(methods))
         or names.share_of_methods(rows) - names.share_of_methods(methods) >= 0.25
     )
 
@@ -133,38 +130,22 @@ def scores_of(draft: Draft, options: Options, *, tested: bool) -> Scores:
     rows, test_size = _kind_of_rows(draft, options, asked=best and tested)
     missing = options.missing or gaps.mark_of(draft.values)
     higher = higher_is_better(draft, options, rows == "merits", needed=best or missing == "worst")
-    labels = dict(draft.labels)
-    if "metric" in labels and (
-        rows == "merits"
-        or (
-            labels["metric"].nunique() > 1
-            and len({*zip(draft.rows, labels["metric"], strict=True)}) == draft.rows.nunique()
-        )
-    ):
-        labels["row"] = draft.shown(("row", "metric"))  # No row has two metrics to compare, or each is a row.
+    labels, reference = dict(draft.labels), options.reference
+    if "metric" in labels and (rows == "merits" or _one_metric_a_row(draft)):
+        labels["row"] = draft.shown(("row", "metric"))
         del labels["metric"]
-    methods, factors = draft.methods, _factors(draft, options)
-    if (
-        own is not None and options.reference in ("best", own)
-        if isinstance(options.reference, str)
-        else False
-    ):
+    if isinstance(reference, list | tuple | np.ndarray):
+        reference = draft.of_lines(np.asarray(reference))
+    elif own is not None and isinstance(reference, str) and reference in ("best", own):
         draft.notes.append(f"The column {own} is taken as the reference, not as a method.")
-    reference = options.reference
-    if (
-        draft.origin is not None
-        and isinstance(reference, list | tuple | np.ndarray)
-        and len(reference) > len(draft.values)
-    ):
-        reference = np.asarray(reference)[draft.origin]
     scores = Scores(
         draft.values,
-        methods=methods,
+        methods=draft.methods,
         row_labels=labels.pop("row"),
         higher_is_better=higher,
         rows=rows,
         test_size=test_size,
-        factors=factors,
+        factors=_factors(draft, options),
         reference=own,
         missing=missing,
         notes=dict.fromkeys(draft.notes),
@@ -173,68 +154,64 @@ def scores_of(draft: Draft, options: Options, *, tested: bool) -> Scores:
     return with_reference(scores, reference)
 
 
+def _one_metric_a_row(draft: Draft) -> bool:
+    """Whether the metrics differ between rows only, so that no row has two to compare."""
+    rows, metrics = Key("", draft.rows), Key("", draft.labels["metric"])
+    return len(metrics.levels) > 1 and groups(rows, metrics) == len(rows.levels)
+
+
 def _ask_about_reference(draft: Draft, options: Options) -> None:
-    found = [
-        name
-        for at in names.telling(draft.methods)
-        if names.may_be_reference(name := draft.methods[at]) and not names.is_reference(name)
-    ]
-    for name in [*found, draft.mean_column] if options.rule == "best" else []:
-        if name is not None and name in draft.methods and not is_kept(name, options):
-            why = "is the mean of the others" if name == draft.mean_column else "may hold the true values"
-            other = {"no method": {"exclude": str(name)}, "a method like the others": {"keep": str(name)}}
-            raise Question(
-                f"Column {name} {why}. Is it the reference?",
-                {"rank the methods by how closely they follow it": {"reference": str(name)}} | other,
-            )
+    methods = [draft.methods[at] for at in names.telling(draft.methods)]
+    found = {name: "may hold the true values" for name in methods if names.may_be_reference(name)}
+    if draft.mean_column is not None and draft.mean_column in draft.methods:
+        found[draft.mean_column] = "is the mean of the others"
+    for name, why in found.items():
+        if options.rule == "best" and not is_kept(name, options):
+            answers = [
+                ("rank the methods by how closely they follow it", {"reference": str(name)}),
+                ("no, leave it out", {"exclude": str(name)}),
+                ("no, it is a method", {"keep": str(name)}),
+            ]
+            raise Question(f"Column {name} {why}. Is it the reference?", answers)
 
 
 def _kind_of_rows(draft: Draft, options: Options, asked: bool) -> tuple[str, float | None]:
     """Data sets, splits or merits; and for splits the share that each tests on."""
-    rows, labels, folds = options.rows, draft.labels, draft.folds
-    some = np.asarray(draft.rows[:200]).tolist() if draft.rows.dtype.kind == "O" or draft.rows.name else []
-    runs, merits = _rows_look_like(tuple(some), draft.rows.name)
-    if runs and "fold" in runs:
-        folds = folds or draft.rows.nunique()
+    rows, labels, test_size = options.rows, draft.labels, options.test_size or draft.test_size
+    some = np.asarray(draft.rows[:200]).tolist() if draft.rows.dtype.kind == "O" or draft.corner else []
+    runs, merits = _rows_look_like(tuple(some), draft.corner)
+    folds = draft.folds or (draft.rows.nunique() if "fold" in runs else 0)
     if rows is None and "study" not in labels:
         few = len(labels) > 1 and draft.rows.nunique() <= 2
         if draft.splits or runs or (few and "run" in labels):
-            rows = "splits" if asked or folds or draft.test_size or options.test_size else None
-        elif (merits and "metric" not in labels) or (few and "metric" in labels):
+            rows = "splits" if asked or folds or test_size else None
+        elif few if "metric" in labels else merits:
             rows = "merits"
     if rows != "splits":
         return rows or "datasets", options.test_size
-    if (test_size := options.test_size or draft.test_size) is None and folds and 1 < folds <= 20:
+    if test_size is None and 1 < folds <= 20:
         test_size = 1 / folds
         draft.notes.append(f"Took the rows as the splits of a {folds}-fold cross-validation.")
     if test_size is None and asked:
+        answers: list[tuple[str, dict[str, Any]]] = [
+            ("a tenth, as in 10-fold cross-validation", {"test_size": 0.1}),
+            ("a fifth; or give any other share", {"test_size": 0.2}),
+            ("none: the rows are independent, and share no data", {"rows": "datasets"}),
+        ]
         raise Question(
-            "The rows seem to be splits of one data set, which share their data. What share does each test on?",
-            {
-                "a tenth, as in 10-fold cross-validation": {"test_size": 0.1},
-                "a fifth; or give any other share": {"test_size": 0.2},
-                "they are independent, and share no data": {"rows": "datasets"},
-            },
+            "The rows seem to be splits of one data set. What share of it does each test on?", answers
         )
     return rows, test_size
 
 
 @lru_cache(maxsize=64)
-def _rows_look_like(rows: tuple[Any, ...], corner: Any) -> tuple[str, bool]:
+def _rows_look_like(rows: tuple[Any, ...], corner: str) -> tuple[str, bool]:
     """The word by which the rows are runs, if any; and whether they are figures of merit."""
-    stem, role = names.numbered(rows), names.heading(corner or "")
-    runs = (
-        ""
-        if stem is None
-        else stem
-        if names.heading(stem or "?") == "run"
-        else str(corner).lower()
-        if role == "run"
-        else ""
-    )
-    return runs, (bool(rows) and role != "row" and measures.are_merits(rows)) or (
-        role == "metric" and stem is None and measures.words(corner) != "figure"
-    )
+    stem, role = names.numbered(rows), names.heading(corner)
+    if stem is not None and (names.names_runs(stem) or role == "run"):
+        return f"{stem} {corner}".lower(), False
+    headed = role == "metric" and stem is None and measures.words(corner) != "figure"
+    return "", headed or (role != "row" and measures.are_merits(rows))
 
 
 def _factors(draft: Draft, options: Options) -> pd.DataFrame | None:

@@ -71,7 +71,7 @@ def _around(lines: list[str], start: int, end: int) -> tuple[str, str]:
     after = [line.strip() for line in lines[end : end + 4] if line.strip()]
     heading = next((line.strip("# ") for line in before if line.startswith("#")), "")
     prose = [
-        *[*takewhile(lambda line: not re.search(r"\||</table", line), before[:6])][::-1],
+        *[*takewhile(lambda line: not re.search(r"^#|\||</table", line), before[:6])][::-1],
         *takewhile(lambda line: not re.search(r"^#|\||<table", line), after),
     ]
     return plain_markdown(heading), plain_markdown(" ".join(prose))

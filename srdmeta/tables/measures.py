@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
+from typing import Any
 
 _QUALIFIER = (
     r"mean|avg|average|median|total|root|abs|absolute|squared?|rel|relative|percent|percentage|std|standard|log"
@@ -14,7 +15,7 @@ _QUALIFIER = (
 # These mean a cost wherever they stand. The plain words below them also occur in names, as in 'weight loss'.
 _COST_TERM = (
     r"[nr]?r?msl?e(?:cv|ext|tr|[cpv])?|rmsd|(?:med)?mae(?:tr|cv|ext|[cp])?|[sw]?mape|mase|secv|lo[dq]|aicc?"
-    r"|bic|nll|ppl"
+    r"|bic|nll|ppl|wql|igd"
     r"|perplexit(?:y|ies)|log ?loss|[wce]er|fid|lpips|crps|ece|brier|f[pn]r\d*|fdr|epe|fde|mpjpe|abs ?rel|hd95"
     r"|bp[bcd]|sse|latenc(?:y|ies)|run ?times?|misclassif\w*|regret|deviance|cross entropy|makespan|[gm]?flops"
     r"|false (?:positive|negative|alarm)s?|(?:detection|quantification) limit|limit of|neg\w* log likelihood"
@@ -78,8 +79,32 @@ def own_sense(label: Hashable) -> int:
     """The same for a label that may well be a name: 'test error' and 'iris RMSE', but not 'weight loss'."""
     if not (found := sense(label)) or label == "Sep":
         return 0
-    last = words(re.sub(r"\(.*\)|\[.*\]", "", str(label).rpartition(": ")[2]))
-    return found if not _rest(last) or stated(label) or _TERM.search(last) or _GAIN.search(last) else 0
+    last = str(label).rpartition(": ")[2]
+    inside = " ".join(re.findall(r"[(\[](.*?)[)\]]", last))
+    rest = _rest(re.sub(r"\(.*\)|\[.*\]", "", last)).split()
+    term = (_TERM if found < 0 else _GAIN).search(" ".join(re.findall(r"[^\W_]+", last.lower())))
+    return (
+        found
+        if not rest
+        or stated(label)
+        or is_measure(inside)
+        or (term and len(rest) < 3 and "." not in last[-5:])
+        else 0
+    )
+
+
+def is_generic(name: Hashable) -> bool:
+    """Whether a heading says only that the numbers are scores."""
+    return bool(
+        re.fullmatch(
+            r"(?:\w+ )?(?:scores?|values?|results?)|perf\w*|mean|metric|rating|quality|points", words(name)
+        )
+    )
+
+
+def mostly_named(labels: Sequence[Hashable], share: float = 0.5) -> bool:
+    """Whether that share of labels holds the name of a measure."""
+    return sum(bool(sense(label)) for label in labels[:200]) >= share * len(labels[:200])
 
 
 def is_measure(label: Hashable) -> bool:
@@ -98,36 +123,33 @@ def cost_word(text: Hashable) -> str | None:
 
 def are_merits(labels: Sequence[Hashable]) -> bool:
     """Whether labels are measures of one data set, and not each of its own, as in 'MMLU acc', 'SQuAD F1'."""
-    owners = {_rest(re.sub(r"\(.*\)", "", str(label))) for label in labels[:200] if sense(label)} - {""}
-    return are_measures(labels) and len(owners) < max(
-        3, 0.7 * sum(bool(sense(label)) for label in labels[:200])
-    )
+    owners = [_rest(re.sub(r"\(.*\)", "", str(label))) for label in labels[:200] if sense(label)]
+    return are_measures(labels) and len({*owners} - {""}) < max(3, 0.7 * len(owners))
 
 
 def are_measures(labels: Sequence[Hashable]) -> bool:
     """Whether labels mostly name measures, and not all the same one, as LDA_rmse and PLS_rmse do."""
     some = [label for label in labels[:200] if sense(label)]
-    kinds = {(_COST.search(words(label)) or _GAIN.search(words(label)) or [label])[0] for label in some}
-    alone = sum(map(is_measure, some))
-    enough = 2 * len(some) >= len(labels[:200]) and 2 * sum(map(bool, map(own_sense, some))) >= len(some)
-    return enough and (len(kinds) > 1 or (alone > 0 and alone == len(some)))
+    if not some or not mostly_named(labels) or 2 * sum(map(bool, map(own_sense, some))) < len(some):
+        return False
+    kinds = {cost_word(label) or (_GAIN.findall(words(label)) or [label])[0] for label in some}
+    return len(kinds) > 1 or all(map(is_measure, some))
 
 
 def split_off(labels: Sequence[Hashable]) -> list[tuple[str, str] | None] | None:
     """(owner, measure) for labels such as 'iris: error' or 'acc_LDA', if most cross owners with measures."""
-    if 2 * sum(bool(sense(label)) for label in labels[:200]) < len(labels[:200]):
-        return None
-    for measure_last in (True, False):
+    for order in (1, -1) if mostly_named(labels, 0.2) else ():
         cuts = []
         for text in map(str, labels):
             joints = list(re.finditer(": ", text)) or re.finditer(r"\s*[ _/.-]\s*", text)
-            pairs = ((text[: at.start()], text[at.end() :])[:: 1 if measure_last else -1] for at in joints)
-            cuts.append(
-                [pair for pair in pairs if sense(pair[1]) and _QUALIFIERS.sub("", words(pair[0])).strip()]
-            )
-        owners, measures = (Counter(pair[side] for pairs in cuts for pair in pairs) for side in (0, 1))
-        crossed = ([pair for pair in pairs if min(owners[pair[0]], measures[pair[1]]) > 1] for pairs in cuts)
-        found = [max(pairs, key=lambda pair: owners[pair[0]], default=None) for pairs in crossed]
-        if 2 * found.count(None) < len(found):
+            pairs: Any = ((text[: at.start()], text[at.end() :])[::order] for at in joints)
+            cuts.append([pair for pair in pairs if _rest(pair[0]) or (": " in text and order > 0)])
+        owners, kinds = (Counter(pair[side] for pairs in cuts for pair in pairs) for side in (0, 1))
+        crossed = ([pair for pair in pairs if min(owners[pair[0]], kinds[pair[1]]) > 1] for pairs in cuts)
+        found = [
+            max(pairs, key=lambda pair: (abs(sense(pair[1])), owners[pair[0]]), default=None)
+            for pairs in crossed
+        ]
+        if 2 * found.count(None) < len(found) and mostly_named([pair[1] for pair in found if pair], 0.25):
             return found
     return None

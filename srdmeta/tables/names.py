@@ -17,7 +17,7 @@ _HEADINGS = {
     r"|specimen|instance|game|env|environment|datensatz|数据集",
     "metric": r"(?:eval\w* )?(?:metric|measure)|figures?(?: of merit)?|merit|criterion|criteria",
     "run": r"(?:cv |random )?(?:run|seed|fold|rep|repeat|repetition|replicate|restart|trial|iteration|iter"
-    r"|resample|split|state)",
+    r"|resample|split|state|execution)",
     "study": r"study|studies|paper|publication",
     "counter": r"|unnamed \d+(?: level \d+)?|id|no|nr|number|index|idx|row|name|row ?name|level \d|\w+ id",
 }
@@ -109,6 +109,16 @@ def spread_of(name: Hashable) -> str | None:
     """'lda' for 'LDA_std', '' for 'SD', None for a name that is no spread."""
     match = _SPREADS.fullmatch(words(str(name).replace("±", " sd").replace("+/-", " sd")))
     return match and (match[1] or match[2] or match[3] or "")
+
+
+def without_mean(name: Hashable) -> str:
+    """'LDA' for 'LDA_mean'."""
+    return re.sub(r"(?i)[ _.]\(?(?:mean|avg)\)?$|^(?:mean|avg)[ _.]", "", str(name))
+
+
+def names_runs(stem: str | None) -> bool:
+    """Whether numbered labels with this stem are runs, as fold_1 and fold_2 are."""
+    return bool(stem) and heading(stem) == "run"
 
 
 def share_of_methods(labels: Sequence[Hashable]) -> float:

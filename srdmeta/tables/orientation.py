@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
@@ -17,88 +18,84 @@ from .summaries import holds_ranks, is_unlike
 
 def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     """Whether `side` names the methods. Where options are shared, `methods_in` counts only in doubt."""
-    rows, columns = side.levels, joined(block.across).tolist()
-    corner, *top = re.split(r"\s*[\\/]\s*", side.name)
-    role = names.heading(corner) or {"method": "row", "row": "method"}.get(
-        names.heading(top[0]) or "" if top else ""
-    )
-    in_rows = names.share_of_methods(rows)
-    in_columns = max((names.share_of_methods(key.levels) for key in block.across), key=abs)
-    # A corner may head the header instead, as 'Method' does beside LDA and kNN.
-    if abs(in_rows - in_columns) >= 0.5 and role == ("row" if in_rows > in_columns else "method"):
-        role = None
+    columns = joined(block.across).tolist()
     numbers = block.sheet.numbers(block.columns.tolist(), block.lines[:2000])
-    turned = _evidence(columns, block.across, numbers.values, "columns") | {
-        f"their heading is {side.name}": 2 * (role == "method"),
-        "their names look like it": int(in_rows - in_columns >= 0.25),
-        "a column describes them": int(
-            any(map(names.describes_methods, columns)) and not any(map(names.is_reference, columns))
-        ),
+    names_say = side.like_methods - max((key.like_methods for key in block.across), key=abs)
+    corner = _corner(side.name)
+    if abs(names_say) >= 0.5 and corner == ("row" if names_say > 0 else "method"):
+        corner = None  # It heads the header instead, as 'Method' does beside LDA and kNN.
+    referenced = corner != "method" and any(map(names.is_reference, columns))
+    reasons = _not_methods(columns, block.across, numbers.values) | {
+        f"their heading is {side.name}": 2 * (corner == "method"),
+        "their names look like it": int(names_say >= 0.25),
+        "a column describes them": int(not referenced and any(map(names.describes_methods, columns))),
     }
-    straight = sum(_evidence(side.labels[:2000].tolist(), [side], numbers.values.T, "rows").values()) + 2 * (
-        role in ("row", "metric", "run", "study")
+    against = sum(
+        _not_methods(side.labels[:2000].tolist(), [Key("", side.labels)], numbers.values.T).values()
     )
-    straight += 2 * (in_columns - in_rows >= 0.25) + (
-        role != "method" and any(map(names.is_reference, columns))
-    )
-    straight += 3 * (
-        holds_ranks(numbers.values.T)
-        or (options.rule is None and str(options.reference) in map(str, columns))
-    )
+    against += 2 * (corner in ("row", "metric", "run", "study")) + 2 * (names_say <= -0.25) + referenced
+    against += 3 * (holds_ranks(numbers.values.T) or (not options.rule and str(options.reference) in columns))
     if numbers.odd is not None:
         bold = numbers.odd == BOLD_CELL
         by_column, by_row = _marks_extremes(numbers.values, bold), _marks_extremes(numbers.values.T, bold.T)
-        turned["each column has its best in bold"] = 2 * (by_column > max(by_row + 0.25, 0.7))
-        straight += 2 * (by_row > max(by_column + 0.25, 0.7))
-    votes = sum(turned.values())
-    if not block.sheet.is_file and votes == turned["a column sums them up"] == 1:
+        reasons["each column has its best in bold"] = 2 * (by_column > max(by_row + 0.25, 0.7))
+        against += 2 * (by_row > max(by_column + 0.25, 0.7))
+    votes, is_file = sum(reasons.values()), block.sheet.is_file
+    if not is_file and votes == reasons["a column sums them up"]:
         return False
-    if (
-        straight
-        and not votes
-        and (not block.sheet.is_file or role != "row" or straight > 2 or names.numbered(rows) is not None)
-    ):
+    if not votes and (side.stem is not None or against > 2 or (against and corner != "row")):
         return False
     plain = [not (names.summary_kind(name) or names.may_be_fact(name)) for name in columns]
-    shape = _shape(numbers.values[plain]) if block.sheet.is_file and options.rule == "best" else 0
-    if votes >= straight + (1 if role == "method" else 2) and not (votes == 2 and shape < -3):
-        why = listing(reason for reason, weight in turned.items() if weight)
+    shape = _shape(numbers.values[plain]) if is_file and options.rule == "best" else 0
+    if votes >= against + (1 if corner == "method" else 2) and not (votes == 2 and shape < -3):
+        why = listing(reason for reason, weight in reasons.items() if weight)
         block.notes.append(
             f"Took the rows as the methods, since {why}. If not, say {option('methods_in', 'columns')}."
         )
         return True
-    if not votes and not straight:
-        if names.numbered(rows) is not None or (shape <= 0 if block.sheet.has_columns else shape < 0):
-            return False
-    elif straight > votes and votes < 2 and (shape < 3 or straight > 2):
+    if not votes and not against and (shape <= 0 if block.sheet.has_columns else shape < 0):
+        return False
+    if against > votes and votes < 2 and (shape < 3 or against > 2):
         return False
     if options.methods_in:
         return options.methods_in == "rows"
-    answers = {listing(rows, 4): {"methods_in": "rows"}, f"{listing(columns, 4)} ": {"methods_in": "columns"}}
-    likelier = 1 if votes - straight + np.clip(shape, -1.5, 1.5) > 0 else -1
-    raise Question("Which are the methods: the rows or the columns?", dict(list(answers.items())[::likelier]))
+    answers = [
+        (listing(side.levels, 4), {"methods_in": "rows"}),
+        (listing(columns, 4), {"methods_in": "columns"}),
+    ]
+    turned = votes - against + np.clip(shape, -1.5, 1.5) > 0
+    raise Question("Which are the methods: the rows or the columns?", answers if turned else answers[::-1])
 
 
-def _evidence(labels: list, keys: list[Key], values: np.ndarray, side: str) -> dict[str, int]:
-    """Why the labels of one side are not the methods, with the weight of each reason."""
-    ends = {
-        at: names.summary_kind(labels[at])
-        for at in range(len(labels))
-        if not 2 < at < len(labels) - 4 and labels[at] != ""
+def _corner(name: str) -> str | None:
+    """What a corner says that the rows are. In 'Data set / Method' the second part is about the columns."""
+    side, *top = re.split(r"\s*[\\/]\s*", name)
+    role = names.heading(side)
+    return role if role or not top else {"method": "row", "row": "method"}.get(names.heading(top[0]) or "")
+
+
+def _not_methods(labels: list[Hashable], keys: list[Key], values: np.ndarray) -> dict[str, int]:
+    """Why these labels are not the methods, with the weight of each reason, worded for the columns."""
+    ends = [at for at in range(len(labels)) if not 2 < at < len(labels) - 4 and labels[at] != ""]
+    kinds = {
+        at: kind[0]
+        for at in ends
+        if (kind := names.summary_kind(labels[at])) and (kind[1] or not measures.sense(labels[at]))
     }
-    kinds = {at: kind[0] for at, kind in ends.items() if kind and (kind[1] or not measures.sense(labels[at]))}
-    ranked = any(
-        kind in ("rank", "wins") and is_unlike(values[at], np.delete(values, list(kinds), 0))
-        for at, kind in kinds.items()
+    ranks = [at for at, kind in kinds.items() if kind in ("rank", "wins")]
+    measured = [key for key in keys if len(key.levels) > 1 and measures.are_measures(key.levels)]
+    # A method has every metric. Where each name has only one, the names are data sets.
+    crossed = (
+        measures.split_off(labels[:200])
+        if len(keys) == 1
+        else any(key.repeats for key in keys if key not in measured)
     )
-    crossed = side == "columns" and len(keys) == 1 and measures.split_off(labels)
     return {
-        f"the {side} are measures": 3
-        * (not crossed and all(measures.are_measures(key.levels) for key in keys)),
-        f"the {side} are runs": 3
-        * any(names.heading(names.numbered(key.levels) or "?") == "run" for key in keys),
-        "the header names data sets": 2 * (side == "columns" and all(key.role == "row" for key in keys)),
-        "a column ranks them": 2 * ranked,
+        "the columns are measures": 3 * (bool(measured) and not crossed),
+        "the columns are runs": 3 * any(names.names_runs(key.stem) for key in keys),
+        "the columns are data sets": 2 * all(key.role == "row" for key in keys),
+        "a column ranks them": 2
+        * any(is_unlike(values[at], np.delete(values, list(kinds), 0)) for at in ranks),
         "a column sums them up": int("mean" in kinds.values()),
     }
 

@@ -1,6 +1,6 @@
 """Ask once. A step that lacks evidence raises a `Question`; `settle` gathers them all into one message."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ..errors import InputError
@@ -12,11 +12,11 @@ Answer = Mapping[str, Any]  # options
 
 
 class Question(InputError):
-    """An open point, with the options that settle it by what each means, the likeliest first."""
+    """An open point, with its answers, the likeliest first: what each means, and the options that give it."""
 
-    def __init__(self, text: str, answers: Mapping[str, Answer]) -> None:
-        self.text, self.answers = text, dict(answers)
-        choices = (f"\n     {spelt(answer)}: {meaning}" for meaning, answer in answers.items())
+    def __init__(self, text: str, answers: Sequence[tuple[str, Answer]]) -> None:
+        self.text, self.answers = text, list(answers)
+        choices = (f"\n     {spelt(answer)}: {meaning}" for meaning, answer in answers)
         super().__init__(text + "".join(choices))
 
 
@@ -27,7 +27,7 @@ class OpenQuestions(InputError):
         self.questions, self.likeliest = questions, dict[str, Any]()
         self.corner = ""  # the first cells of the table
         for question in questions:
-            self.likeliest = answered(self.likeliest, next(iter(question.answers.values())))
+            self.likeliest = answered(self.likeliest, question.answers[0][1])
         self.listed = "\n".join(
             [f"The table leaves {'a question' if len(questions) == 1 else 'these questions'} open."]
             + [f"{at:>2}. {question}" for at, question in enumerate(questions, 1)]
@@ -49,7 +49,7 @@ def settle(read: Callable[[dict[str, Any]], Result], given: Mapping[str, Any]) -
             if question.text in (earlier.text for earlier in asked):
                 raise OpenQuestions(asked) from None
             asked.append(question)
-            options = answered(options, next(iter(question.answers.values())))
+            options = answered(options, question.answers[0][1])
         except InputError as error:
             if not asked:
                 raise
@@ -81,4 +81,4 @@ def named(noun: str, labels: Iterable[Hashable]) -> str:
 
 def exclude_or_keep(text: str, labels: Iterable[Hashable]) -> Question:
     names = list(dict.fromkeys(map(str, labels)))
-    return Question(text, {"not results": {"exclude": names}, "results like the others": {"keep": names}})
+    return Question(text, [("not results", {"exclude": names}), ("results like the others", {"keep": names})])

@@ -283,7 +283,9 @@ class _Source:
     def draft(self, options: Options) -> Draft:
         frame = self.table.to_frame(runs=True) if isinstance(self.table, Scores) else self.table
         if frame is None:
-            return clean(arrange(self.sheet(options), options), options)
+            draft = arrange(self.sheet(options), options)
+            draft.file_name = Path(self.files[0][1]).name
+            return clean(draft, options)
         draft = as_arranged(frame, options) or arrange(from_frame(frame, options.decimal), options)
         if attrs := frame.attrs:  # They may be stale, so they raise questions and answer none.
             draft.notes[:0], draft.hints = attrs.get("notes", ()), as_names(attrs.get("headings"))

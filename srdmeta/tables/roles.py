@@ -1,305 +1,250 @@
 """What each column of labels and each row of the header stands for: method, row, metric, run or study."""
 
 import re
+from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..text import listing
 from . import measures, names
-from .columns import Block, Key, combined, groups, joined
+from .columns import Block, Key, groups, having, joined, occurrence
 from .options import Options
 from .orientation import methods_in_lines
 from .questions import Question, exclude_or_keep, named
 
-_HELD_OUT = re.compile(r"test|out of|held|hold ?out|ext")
-_SUBSET = re.compile(r"train|test|val|dev|cal|(?:in|out of) sample")
+_HELD_OUT = re.compile(r"\b(?:test|out of|held|hold ?out|ext)")
+_SUBSET = re.compile(r"\b(?:train|test|val|dev\b|cal|(?:in|out of) sample)")
 
 
 def assign_roles(block: Block, options: Options) -> None:
     """Give a role to each key that is needed to tell the scores apart, and leave out the others."""
-    size = len(block.lines)
-    for key in block.down + block.across:
-        key.role = key.role or _role_by_labels(
-            key, len(block.down if key in block.down else block.across) > 1
-        )
-    # A column that says 'RMSE' in every line heads the table, as a title does.
-    constant = [
-        key
-        for key in block.down + block.across
-        if len(key.levels) == 1 and key.role != "metric" and not key.given
-    ]
-    block.headings += [str(key.levels[0]) for key in constant] + [key.name for key in block.across]
-    block.down = [key for key in block.down if key not in constant or size == 1]
-    block.across = [
-        key for key in block.across if key not in constant or all(k in constant for k in block.across)
-    ]
-    if not block.down:
-        block.down = [Key("", block.sheet.index[block.lines], "row")]
-    for key in _having(block.down, None):  # 'folds' above names and beside 0, 1, 2 heads the header
-        if names.heading(key.name) == "run" and names.numbered(block.across[0].levels) == "":
-            block.across[0].name, block.across[0].role, key.name = key.name.strip(":"), "run", ""
-    if methods := _method_keys(block, options):
-        block.headings += [key.name for key in methods]
-        for key in block.down:
-            key.role = "method" if key in methods else None if key.role == "method" else key.role
+    for keys in (block.down, block.across):
+        for key in keys:
+            key.role = key.role or _role_by_labels(key, among_others=len(keys) > 1)
+        # A column that says 'RMSE' in every line heads the table, as a title does.
+        constant = [key for key in keys if len(key.levels) == 1 and key.role != "metric" and not key.given]
+        block.headings += [str(key.levels[0]) for key in constant]
+        if keys is block.down or constant != keys:
+            keys[:] = [key for key in keys if key not in constant]
+    block.down = block.down or [Key("", block.sheet.index[block.lines], "row")]
+    header = block.across[0]
+    for key in having(block.down, None):  # 'folds' above names and beside 0, 1, 2 heads the header
+        if names.heading(key.name) == "run" and header.stem == "":
+            header.name, header.role, key.name = key.name.strip(":"), "run", ""
+    methods = _method_keys(block, options)
+    block.headings += [key.name for key in methods + block.across]
+    for key in having(block.down, "method") + methods:
+        key.role = "method" if key in methods else None
+    if methods:
         _columns_beside_methods(block, options)
     else:
-        for key in block.down:
-            key.role = None if key.role == "method" else key.role
         _columns_of_methods(block, options)
-    _tell_lines_apart(block, options, bool(methods))
+    _tell_lines_apart(block, options)
 
 
 def _role_by_labels(key: Key, among_others: bool) -> str | None:
-    role, stem = names.heading(key.name), names.numbered(key.levels)
-    if among_others and role != "row" and names.heading(stem or "?") == "run":
+    role = names.heading(key.name)
+    if among_others and role != "row" and names.names_runs(key.stem):
         return "run"
-    if role == "run":  # 'train' and 'test' are no repeats, and nor are the names of runs
-        return role if stem is not None else None
-    if role in (None, "counter"):
-        return (
-            "metric"
-            if among_others and measures.are_measures(key.levels) and not measures.split_off(key.levels)
-            else None
-        )
-    return role
-
-
-def _having(keys: list[Key], *roles: str | None) -> list[Key]:
-    return [key for key in keys if key.role in roles]
+    if role == "run":  # 'train' and 'test' are no repeats
+        return role if key.stem is not None else None
+    if role not in (None, "counter"):
+        return role
+    measured = among_others and measures.are_measures(key.levels) and not measures.split_off(key.levels)
+    return "metric" if measured else None
 
 
 def _method_keys(block: Block, options: Options) -> list[Key]:
     """The columns of labels that name the methods; none if the header does."""
     down, size, columns = block.down, len(block.lines), joined(block.across).tolist()
-    if given := [key for key in _having(down, "method") if key.given]:
+    if given := [key for key in having(down, "method") if key.given]:
         return given
     said = None if options.shared else options.methods_in
-    if said == "columns" or _having(block.across, "method"):
+    if said == "columns" or having(block.across, "method"):
         return []
-    # A column that names the winner of each row names no method of a line, and nor does a count of models.
-    free = [key for key in _having(down, "method", None) if not {*key.levels} <= {*columns}]
-    free = [key for key in free if names.numbered(key.levels) != ""] + [
-        key for key in free if names.numbered(key.levels) == ""
-    ]
-    headed = _having(free, "method")
-    headed = [key for key in headed if names.numbered(key.levels) != ""] or headed
-    repeating = [key for key in free if len(key.levels) < size]
-    known = [key for key in free if names.share_of_methods(key.levels) >= 0.3]
-    measured = len(columns) == 1 or options.score_column or _having(block.across, "run")
-    measured = (
-        measured
-        or any(map(_is_score, columns))
-        or 2 * sum(bool(measures.sense(name)) for name in columns) >= len(columns)
-    )
-    wide = max(names.share_of_methods(key.levels) for key in block.across) >= 0.3 and not options.score_column
-    others = [key for key in _having(down, "row", "run", "metric") if len(key.levels) < size]
-    if (
-        not wide
-        and not said
-        and (
-            (headed and headed[0] in repeating and (others or _having(block.across, "run")))
-            or (measured and len(repeating + others) > 1 and repeating and not measures.split_off(columns))
-        )
-    ):
-        found = headed or [key for key in known if key in repeating][:1]
-        if found or (len(repeating) == 1 and _having(down, "row", "run")):
-            return _with_preprocessing(found or repeating, free)
-        if len(columns) == 1 or _having(down, "row") or options.score_column:
-            answers = {
-                listing(key.levels, 4) + " " * at: {"method_column": key.name}
-                for at, key in enumerate(sorted(repeating, key=lambda key: len(key.levels))[:6])
-            }
-            raise Question(
-                "The table has one score a line. Which column names the methods?",
-                answers | ({"the header does": {"methods_in": "columns"}} if len(columns) > 1 else {}),
-            )
-    named_rows = _having(down, "row", "metric", "run") if not said else []
-    side = (
-        headed
-        or known
-        or named_rows
-        or sorted(free, key=lambda key: (names.numbered(key.levels) == "", len(key.levels) < size / 2))
-        or down
-    )[0]
-    if said or methods_in_lines(block, side, options):
-        return headed or [side]
-    return []
+    # A column that names the winner of each row names no method of a line, and numbers do so only at need.
+    free = [key for key in having(down, "method", None) if not {*key.levels} <= {*columns}]
+    free.sort(key=lambda key: (key.stem == "", 2 * len(key.levels) < size))
+    headed = [key for key in having(free, "method") if key.stem != ""] or having(free, "method")
+    known = [key for key in free if key.like_methods >= 0.3]
+    wide = said or (not options.score_column and any(key.like_methods >= 0.3 for key in block.across))
+    if not wide and (found := _of_long_table(block, options, free, headed or known[:1])):
+        return [key for key in down if key in found or key.name.lower().startswith("preprocess")]
+    side = (headed or known or ([] if said else having(down, "row", "metric", "run")) or free or down)[0]
+    return (headed or [side]) if said or methods_in_lines(block, side, options) else []
 
 
-def _is_score(name: object) -> bool:
-    return measures.words(name) in ("score", "value", "result")
-
-
-def _with_preprocessing(methods: list[Key], free: list[Key]) -> list[Key]:
-    return [key for key in free if key in methods or measures.words(key.name).startswith("preprocess")]
+def _of_long_table(block: Block, options: Options, free: list[Key], likely: list[Key]) -> list[Key]:
+    """The keys of the methods if each has a line for each row or run; otherwise none."""
+    columns = joined(block.across).tolist()
+    repeating = [key for key in free if key.repeats]
+    others = [key for key in having(block.down, "row", "run", "metric") if key.repeats]
+    if having(likely, "method") and likely[0].repeats and (others or having(block.across, "run")):
+        return likely
+    single = len(columns) == 1 or options.score_column
+    scored = single or having(block.across, "run") or any(map(measures.is_generic, columns))
+    scored = scored or (measures.mostly_named(columns) and not measures.split_off(columns))
+    if not (scored and repeating and len(repeating + others) > 1):
+        return []
+    if likely and likely[0].repeats:
+        return likely
+    if len(repeating) == 1 and having(block.down, "row", "run"):
+        return repeating
+    if not single and not having(block.down, "row"):
+        return []
+    repeating.sort(key=lambda key: len(key.levels))
+    answers = [(listing(key.levels, 4), {"method_column": key.column}) for key in repeating[:6]]
+    answers += [] if single else [("the header does", {"methods_in": "columns"})]
+    raise Question("The table has one score a line. Which column names the methods?", answers)
 
 
 def _columns_of_methods(block: Block, options: Options) -> None:
     """The header names the methods, perhaps with metrics, as in acc_LDA."""
     labels = block.across[0].labels.tolist()
     if len(block.across) == 1 and (pairs := measures.split_off(labels)):
-        if strays := [
-            label for label, pair in zip(labels, pairs, strict=True) if not pair and label not in options.keep
-        ]:
+        strays = [label for label, pair in zip(labels, pairs, strict=True) if not pair]
+        if asked := [label for label in strays if label not in options.keep]:
             raise exclude_or_keep(
-                f"The columns pair a method with a metric, except {listing(strays, 12)}.", strays
+                f"The columns pair methods with metrics, except {listing(asked, 12)}.", asked
             )
-        if all(pairs):
-            block.across = [
-                Key(role, pd.Index(side), role)
-                for role, side in zip(
-                    ("method", "metric"), zip(*filter(None, pairs), strict=True), strict=True
-                )
-            ]
-    free = _having(block.across, None) if _having(block.across, "method", None) else block.across[-1:]
-    for key in free:
-        key.role = (
-            "row"
-            if len(free) > 1
-            and names.share_of_methods(key.levels) <= -0.3
-            and key is not max(free, key=lambda key: names.share_of_methods(key.levels))
-            else "method"
-        )
+        if not strays:
+            methods, metrics = map(pd.Index, zip(*filter(None, pairs), strict=True))
+            block.across = [Key("", methods, "method"), Key("", metrics, "metric")]
+    elif len(block.across) == 1 and block.without_spreads:
+        bare = pd.Index([names.without_mean(label) for label in labels])
+        block.across = [Key("", bare)] if bare.is_unique else block.across
+    if not having(block.across, "method"):
+        max(having(block.across, None) or block.across, key=lambda key: key.like_methods).role = "method"
+    for key in having(block.across, None):
+        key.role = "row" if key.like_methods <= -0.3 else "method"
 
 
 def _columns_beside_methods(block: Block, options: Options) -> None:
     """The lines name the methods, so the columns are rows, runs or metrics."""
-    labels = joined(block.across).tolist()
-    methods = _having(block.down, "method")
-    long = _having(block.down, "row") or [key for key in _having(block.down, None) if _crosses(key, methods)]
-    long = long and groups(*methods) < len(block.lines)
+    labels, methods = joined(block.across).tolist(), having(block.down, "method")
+    repeated = groups(*methods) < len(block.lines)
+    rows = repeated and having(block.down, "row")
+    long = rows or any(_crosses(key, methods) for key in having(block.down, None))
     for key in block.across:
-        stem = names.numbered(key.levels)
-        if names.heading(stem or "?") == "run" or (long and stem == "" and str(key.levels[0]) in "01"):
-            key.role, key.name = "run", key.name or stem or "run"
-    if len(block.across) > 1 or _having(block.across, "run"):
-        for key in _having(block.across, None, "method"):
+        if names.names_runs(key.stem) or (long and key.counts):
+            key.role, key.name = "run", key.name or key.stem or "run"
+    if len(block.across) > 1 or having(block.across, "run"):
+        for key in having(block.across, None):
             key.role = "row"
         return
-    scored = [name for name in labels if measures.sense(name) or _is_score(name)]
     chosen = options.named("score_column", labels) or (options.named("metric", labels) if long else [])
-    runs = _having(block.down, "run") and groups(*methods) < len(block.lines)
+    scored = any(measures.sense(name) or measures.is_generic(name) for name in labels)
     if not (
-        chosen or len(labels) == 1 or (long and (scored or _having(block.down, "row"))) or (runs and scored)
+        chosen or len(labels) == 1 or rows or (scored and (long or (repeated and having(block.down, "run"))))
     ):
         block.across[0].role = "row"
         return
-    scores = [name for name in labels if names.spread_of(name) is None] or labels
-    plain = all(measures.sense(name) > 0 and not _SUBSET.search(measures.words(name)) for name in scores)
-    if not chosen and len(scores) > 1 and not plain:
-        order = sorted(
-            scores,
-            key=lambda name: (
-                measures.words(name) != "score",
-                not _is_score(name),
-                not measures.sense(name),
-                bool(re.search("time|sec|dur", measures.words(name))),
-                "train" in measures.words(name),
-                not _HELD_OUT.search(measures.words(name)),
-                measures.sense(name) < 0,
-                block.sheet.gaps(name),
-            ),
-        )
-        answers = {f"rank by {name}": {"score_column": str(name)} for name in order[:8]}
-        if not scored:
-            answers["each column is a method"] = {"methods_in": "columns"}
-        raise Question(
-            f"The lines hold several numbers: {listing(scores, 12)}. Which are the scores? Name one or more.",
-            answers,
-        )
-    stay = np.isin(range(len(labels)), chosen or [labels.index(name) for name in scores])
+    stay = np.isin(range(len(labels)), chosen or [labels.index(name) for name in _scores(block, labels)])
     if not stay.all():
         block.notes.append(f"Left out {named('column', np.array(labels, object)[~stay])}.")
     block.keep_columns(stay)
     block.across[0].role = "metric"
     if stay.sum() == 1:
-        block.headings.append(str(block.across.pop().labels[0]))
+        block.measure = str(block.across.pop().labels[0])
+        block.headings.append(block.measure)
+
+
+def _scores(block: Block, columns: list[Hashable]) -> list[Hashable]:
+    """The only column of numbers, or all if each is a merit like accuracy. Any other choice is the user's."""
+    texts = {name: measures.words(name) for name in columns if names.spread_of(name) is None}
+    if len(texts) < 2 or all(measures.sense(name) > 0 and not _SUBSET.search(texts[name]) for name in texts):
+        return list(texts) or columns
+
+    def doubts(name: Hashable) -> tuple[object, ...]:
+        text, sense, gaps = texts[name], measures.sense(name), block.sheet.share_missing(name)
+        aside = re.search("time|sec|dur|train", text) is not None
+        return (
+            text != "score",
+            not measures.is_generic(name),
+            not sense,
+            aside,
+            gaps,
+            not _HELD_OUT.search(text),
+        )
+
+    answers = [(f"rank by {name}", {"score_column": str(name)}) for name in sorted(texts, key=doubts)[:8]]
+    if not any(map(measures.sense, texts)):
+        answers.append(("each column is a method", {"methods_in": "columns"}))
+    raise Question(f"The lines hold several numbers: {listing(texts, 12)}. Which are the scores?", answers)
 
 
 def _crosses(key: Key, others: list[Key]) -> bool:
     """Whether most labels of a key occur with most combinations of the others."""
-    both = groups(*others, key)
-    return both > max(len(key.levels), groups(*others)) and both >= 0.6 * len(key.levels) * groups(*others)
+    both, rest = groups(*others, key), groups(*others)
+    return both > max(len(key.levels), rest) and both >= 0.6 * len(key.levels) * rest
 
 
-def _tell_lines_apart(block: Block, options: Options, turned: bool) -> None:
-    """Keep the keys that are needed, and settle what those without a role are. Only true repeats are runs."""
+def _tell_lines_apart(block: Block, options: Options) -> None:
+    """Keep the keys that are needed, and settle what those without a role are."""
     size, used = len(block.lines), list[Key]()
     for role in ("method", "study", "row", "metric", "run"):
-        for key in sorted(_having(block.down, role), key=lambda key: role == "run" and "seed" in key.name):
-            beside = used if role == "run" else _having(used, role)
+        for key in sorted(having(block.down, role), key=lambda key: "seed" in key.name):
+            beside = used if role == "run" else having(used, role)
             if key.given or not beside or groups(*beside, key) > groups(*beside):
                 used.append(key)
-    free = _having(block.down, None)
-    # A saved index, a time stamp or the name of a run tells all lines apart, and says nothing.
-    numbers = [key for key in free if len(key.levels) == size and names.numbered(key.levels) == ""]
-    free = [
-        key
-        for key in free
-        if key not in numbers and not (turned and _having(used, "row") and 2 * len(key.levels) > size)
-    ]
-    if not used and (
-        unique := [key for key in free if len(key.levels) == size] or ([] if free else numbers[-1:])
-    ):
-        free = unique[:1]
-    methods = _having(used, "method")
-    for key in sorted(free, key=lambda key: not (methods and _crosses(key, methods))):
-        if used and groups(*used, key) == groups(*used):
-            continue
-        key.role = _role_of_setting(block, key, used, methods)
-        used.append(key)
-    if unused := [key.name or str(block.down.index(key) + 1) for key in block.down if key not in used]:
-        block.notes.append(
-            f"Left out {named('column', unused)}, which only "
-            f"{'label or describe' if len(unused) > 1 else 'labels or describes'} the lines."
-        )
+    methods, free = having(used, "method"), having(block.down, None)
+    if methods and having(
+        used, "row"
+    ):  # A time stamp or the name of a run tells lines apart, but says nothing.
+        free = [key for key in free if 2 * len(key.levels) <= size]
+    telling = [key for key in free if key.repeats or key.stem != ""]  # unlike a saved index
+    if not used:
+        telling = [key for key in telling if not key.repeats][:1] or telling or free[-1:]
+    for key in sorted(telling, key=lambda key: not (methods and _crosses(key, methods))):
+        if not used or groups(*used, key) > groups(*used):
+            key.role = _role_of_setting(block, key, used)
+            used.append(key)
+    if unused := [key.column for key in block.down if key not in used]:
+        block.notes.append(f"Left out the labels or descriptions in {named('column', unused)}.")
     block.down = [key for key in block.down if key in used]
+    # Lines that nothing tells apart are repeats in a long table, or where the user excluded what did.
     if groups(*used) < size and (
-        (turned and _having(used, "row", "run")) or {*options.exclude} & {*block.sheet.names}
+        (methods and having(used, "row", "run")) or {*options.exclude} & {*block.sheet.names}
     ):
-        repeats = pd.Series(codes := combined(used, size)).groupby(codes).cumcount()
+        repeats = occurrence(used)
         if (
-            _having(used, "run")
-            or 2 * (repeats > 0).sum() >= size
-            or not _having(block.across, "row", "method")
+            having(used, "run")
+            or 2 * np.count_nonzero(repeats) >= size
+            or not having(block.across, "row", "method")
         ):
             block.down.append(Key("repeat", pd.Index(repeats + 1), "run"))
 
 
-def _role_of_setting(block: Block, key: Key, used: list[Key], methods: list[Key]) -> str:
-    """The role of a key that is needed although its heading says nothing."""
-    rows = _having(used + block.across, "row")
-    subsets = all(_SUBSET.match(measures.words(label)) for label in key.levels) and bool(used)
-    counts = (
-        names.numbered(key.levels) is not None
-        and bool(rows)
-        and _crosses(key, rows[:1] if rows[0] in used else used)
+def _role_of_setting(block: Block, key: Key, used: list[Key]) -> str:
+    """The role of a key that is needed although its heading says nothing. Only true repeats are runs."""
+    methods, rows = having(used, "method"), having(used + block.across, "row")
+    subsets = bool(used) and all(_SUBSET.match(measures.words(label)) for label in key.levels)
+    if not subsets and not methods:
+        if key.stem is None or not having(used, "row") or not _crosses(key, having(used, "row")):
+            return "row"
+        if key.counts:
+            return "run"
+    elif not subsets and not having(used, "row") and not _crosses(key, methods):
+        return "method"
+    elif not subsets and not rows:
+        return "row"
+    held_out = next(
+        (label for label in key.levels if _HELD_OUT.search(measures.words(label))), key.levels[-1]
     )
-    if (
-        not methods
-        and counts
-        and sorted(map(str, key.levels))
-        in (sorted(map(str, range(start, start + len(key.levels)))) for start in (0, 1))
-    ):
-        return "run"
+    others = [str(label) for label in key.levels if label != held_out]
+    answers: list[tuple[str, dict[str, Any]]] = []
+    if methods:
+        answers.append(
+            ("they are different methods", {"method_column": [each.column for each in (*methods, key)]})
+        )
+    answers.append(("they are different data sets", {"row_column": key.column}))
     if not subsets:
-        if not methods and not counts:
-            return "row"
-        if methods and not _having(used, "row") and not _crosses(key, methods):
-            return "method"
-        if methods and not rows:
-            return "row"
-    best = next((label for label in key.levels if _HELD_OUT.search(measures.words(label))), key.levels[-1])
-    answers = {
-        f"use {best} alone": {"exclude": [str(label) for label in key.levels if label != best]},
-        "they are different methods": {"method_column": [each.name for each in (*methods, key)]},
-        "they are different data sets": {"row_column": key.name},
-        "they are repeats": {"run_column": key.name},
-    }
-    unfit = [not subsets, not methods, False, subsets]
-    raise Question(
-        f"A method has several scores for one row, which differ in column {key.name}: {listing(key.levels)}.",
-        {meaning: answer for (meaning, answer), skip in zip(answers.items(), unfit, strict=True) if not skip},
-    )
+        answers.insert(
+            0 if key.counts and len(others) > 3 else 2, ("they are repeats", {"run_column": key.column})
+        )
+    if len(others) < 6 and "" not in others:
+        answers.insert(0 if subsets else 3, (f"use {held_out} alone", {"exclude": others}))
+    text = f"A method has several scores for one row, which differ in column {key.column}: {listing(key.levels)}."
+    raise Question(text, answers)

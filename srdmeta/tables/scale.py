@@ -1,6 +1,7 @@
 """Numbers that are no scores: counts, prices, differences, or percent beside fractions, whatever they are called."""
 
 import warnings
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
@@ -10,63 +11,50 @@ from . import measures, names
 from .draft import Draft
 from .extras import is_kept
 from .options import Options
-from .questions import Question
+from .questions import exclude_or_keep
 
 
 def ask_about_strangers(draft: Draft, options: Options, by_values: bool) -> None:
-    """Ask about methods and rows that are unlike the rest. Without `by_values`, a method's name must say so too."""
-    methods, rows, values = draft.methods, draft.rows, draft.values
-    found: list[object] = []
-    if (by_values and _is_uneven(values)) or any(
-        names.may_be_fact(methods[at]) for at in names.telling(methods)
-    ):
-        lines = values[:: len(values) // 500 + 1]
-        named = np.array([not draft.turned and names.may_be_fact(name) for name in methods])
-        counts = named & [names.is_count(name) for name in methods]
-        odd = _strangers(lines.T, named, counts, by_values, are_methods=True)
-        found += [name for name in methods[odd] if not names.is_reference(name)]
-    if (
-        len(rows) > 2
-        and rows.is_unique
-        and (draft.turned or any(names.describes_methods(rows[at]) for at in names.telling(rows)))
-    ):
-        merits = measures.are_merits(rows.tolist()) or options.rows == "merits"
-        named = np.array(
-            [
-                (names.may_be_fact(name) and not measures.sense(name))
-                or (not merits and measures.own_sense(name) < 0)
-                if draft.turned
-                else names.describes_methods(name)
-                for name in rows
-            ]
-        )
-        odd = _strangers(
-            values[:, :500],
-            named,
-            named
-            & [
-                merits or (draft.turned and (names.describes_methods(name) or measures.is_measure(name)))
-                for name in rows
-            ],
-            draft.turned and not merits,
-            are_methods=False,
-        )
-        found += [
-            name
-            for name in rows[odd]
-            if not (measures.sense(name) and (options.lower_in or options.higher_is_better is False))
-        ]
-    if found := [str(name) for name in found if not is_kept(name, options)]:
+    """Ask about methods and rows that are unlike the rest. Without `by_values`, a name must say so too."""
+    found = _odd_methods(draft, by_values) + _odd_rows(draft, options)
+    if found := [name for name in found if not is_kept(name, options)]:
         text = f"The numbers of {listing(found, 12)} are on another scale than the rest, or seem to describe the data."
-        raise Question(
-            text + " If only their unit differs, convert them.",
-            {"no scores": {"exclude": found}, "scores like the others": {"keep": found}},
-        )
+        raise exclude_or_keep(f"{text} If only their unit differs, convert them.", found)
+
+
+def _odd_methods(draft: Draft, by_values: bool) -> list[Hashable]:
+    methods, values = draft.methods, draft.values[:: len(draft.values) // 500 + 1]
+    facts = [at for at in names.telling(methods) if names.may_be_fact(methods[at]) and not draft.turned]
+    if not facts and not (by_values and _is_uneven(values)):
+        return []
+    named = np.isin(range(len(methods)), facts)
+    odd = _strangers(values.T, named, named & [names.is_count(name) for name in methods], by_values, True)
+    return [name for name in methods[odd] if not names.is_reference(name)]
+
+
+def _odd_rows(draft: Draft, options: Options) -> list[Hashable]:
+    """Rows may have units of their own. But beside a list of methods there are often sizes, prices and times."""
+    rows = draft.rows
+    described = draft.turned or any(names.describes_methods(rows[at]) for at in names.telling(rows))
+    if not described or len(rows) < 3 or not rows.is_unique:
+        return []
+    merits = options.rows == "merits" or measures.are_merits(rows.tolist())
+    named = plain = np.array([names.describes_methods(name) for name in rows])
+    if draft.turned:
+        senses = np.array([measures.sense(name) for name in rows])
+        costs = (senses < 0) & [measures.is_measure(name) and not merits for name in rows]
+        named = ((senses == 0) & [names.may_be_fact(name) for name in rows]) | costs | (plain & (not merits))
+        plain = named & (plain | costs | merits)
+    odd = _strangers(
+        draft.values[:, :500], named, plain & (draft.turned or merits), draft.turned and not merits, False
+    )
+    directed = options.lower_in or options.higher_is_better is False  # Then the user means to rank by costs.
+    return [name for name in rows[odd] if not (directed and measures.sense(name))]
 
 
 def _is_uneven(values: np.ndarray) -> bool:
     """A quick look for a column of another size, or of whole numbers."""
-    sizes, top = np.abs(values[:: len(values) // 500 + 1]).sum(axis=0).tolist(), values[:3]
+    sizes, top = np.abs(values).sum(axis=0).tolist(), values[:3]
     return (
         not max(sizes) <= 2 * min(sizes)
         or sum(sizes) != sum(sizes)

@@ -48,8 +48,8 @@ class Sheet:
     def labels(self, column: int) -> pd.Index:
         return self.index if self.levels == 1 and not column else pd.Index(self.typed(column))
 
-    def gaps(self, name: Hashable) -> int:
-        return int(np.isnan(self.numbers([self.names.index(name)]).values).sum()) if name in self.names else 0
+    def share_missing(self, name: Hashable) -> float:
+        return round(float(np.isnan(self.numbers([self.names.index(name)]).values).mean()), 1)
 
     def corner(self) -> str:
         """The first cells, to show beside a question."""
@@ -119,7 +119,10 @@ class Sheet:
                 column = columns[messy[at]]
                 raise Question(
                     f"What is {self.texts[column][chosen][row].strip()} in column {self.names[column]}?",
-                    {f"{point[at, row]:.10g}": {"decimal": "."}, f"{comma[at, row]:.10g}": {"decimal": ","}},
+                    [
+                        (f"{point[at, row]:.10g}", {"decimal": "."}),
+                        (f"{comma[at, row]:.10g}", {"decimal": ","}),
+                    ],
                 )
             marks = ["," if commas.any() else "."]
             if commas.any():

@@ -68,7 +68,7 @@ def test_a_terminal_prompts_and_then_gives_the_command(cli, doubtful, monkeypatc
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())
     assert cli("rank", doubtful).status == 0
     shown = terminal.getvalue()
-    assert shown.index("barley") < shown.index("1. no scores") < shown.index("Type a number from 1 to 2")
+    assert shown.index("barley") < shown.index("1. not results") < shown.index("Type a number from 1 to 2")
     assert shown.strip().endswith('--exclude="-n rows" --higher-is-better --missing drop-rows')
 
 
