@@ -28,16 +28,19 @@ def document(result: FactorEffects) -> dict[str, Any]:
 
 
 def tests_table(result: FactorEffects) -> Table:
-    tests, cells = result.tests, {}
+    tests = result.tests
+    cells: dict[str, Any] = {}
     for name, on in (("Scores", "level"), ("SRD", "srd")):
-        cells[f"{name} share %"] = (100 * tests[f"share_{on}"]).map("{:.0f}".format, na_action="ignore")
-        cells[f"{name} p"] = tests[f"pvalue_{on}"].map(pvalue_text, na_action="ignore")
+        cells[f"{name} share %"] = column_text(100 * tests[f"share_{on}"], 0)
+        cells[f"{name} p"] = tests[f"pvalue_{on}"].map(pvalue_text)
     key = {"Share": "how much of the variation between the methods a term explains. a:b is an interaction."}
     if result.anova is not None:
         key["SRD p"] = (
             "from the literature's ANOVA on the fold values, which finds effects that are not there."
         )
-    frame = pd.DataFrame(cells).dropna(axis=1, how="all").rename_axis("Term")
+    frame = pd.DataFrame(
+        {name: texts for name, texts in cells.items() if any(texts)}, tests.index
+    ).rename_axis("Term")
     return Table("factor_tests", "Factors and interactions", frame, key, sheet="factor_tests", for_paper=True)
 
 

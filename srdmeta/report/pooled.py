@@ -75,8 +75,8 @@ def rivals_table(result: Pooled) -> Table:
         **_interval(result, rivals),
         "Evidence": evidence.where(rivals["chance"].notna(), "none"),
         "Studies W-T-L": record.where(rivals["direct"], ""),
-        "p": rivals["pvalue"].map(pvalue_text, na_action="ignore").fillna(""),
-        "p adjusted": rivals["pvalue_adjusted"].map(pvalue_text, na_action="ignore").fillna(""),
+        "p": rivals["pvalue"].map(pvalue_text),
+        "p adjusted": rivals["pvalue_adjusted"].map(pvalue_text),
     }
     key = {
         "Evidence": "direct if some study holds both; indirect if only common rivals link them.",

@@ -76,7 +76,8 @@ def test_units_direction_and_order_change_nothing():
     changed = {name: table.iloc[::-1, ::-1] for name, table in reversed(tables.items())}
     changed["s1"] = changed["s1"] * 1000 + 1e5
     changed["s2"] = Scores(-changed["s2"], higher_is_better=False)
-    pd.testing.assert_frame_equal(pool(changed).ranking, pool(tables).ranking, atol=1e-6)
+    changed["s3"] = 100 - changed["s3"]
+    pd.testing.assert_frame_equal(pool(changed, lower_in="s3").ranking, pool(tables).ranking, atol=1e-6)
 
 
 def test_easy_studies_and_weak_rivals_give_a_method_nothing():
@@ -187,7 +188,7 @@ def test_disagreement_is_measured():
     calm, wild = (pool(studies(*["ABCDE"] * 12, rows=30, disagreement=sd)) for sd in (0, 1))
     assert calm.disagreement["i_squared"] < 0.25 < 0.8 < wild.disagreement["i_squared"]
     assert wild.disagreement["tau"] == pytest.approx(wild.study_chances.std().mean(), rel=0.2)
-    assert "agree well" in calm.verdict
+    assert "disagree little" in calm.verdict
     assert "disagree widely" in wild.verdict
 
 
@@ -224,6 +225,17 @@ def test_scores_may_hold_all_studies():
     tables = studies(*OVERLAPPING)
     stacked = Scores(pd.concat(tables, names=["paper", "row"]), study="paper")
     pd.testing.assert_frame_equal(pool(stacked).ranking, pool(tables).ranking)
+    long = stacked.to_frame().melt(var_name="method", value_name="score", ignore_index=False).dropna()
+    pd.testing.assert_frame_equal(
+        pool(long.reset_index(), study_column="paper").ranking, pool(tables).ranking
+    )
+
+
+def test_a_study_may_be_a_single_row():
+    result = pool([Scores(table[:1]) for table in studies(*["AE"] * 8, skill=SKILL * 5).values()])
+    assert result.best == "A"
+    assert result.ranking["srd_percent"].isna().all()
+    assert result.evidence("A")["low"].isna().all()
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def findings(studies: Iterable[Study], network: Network, among: np.ndarray) -> p
             variance = (squares + (rivals + 2) / (6 * rivals)) / ((rows + 1) * rows)
             expected = np.nansum(games * network.chance(members[:, None], members), axis=1)
             chances = [wins.sum(axis=1), expected] / games.sum(axis=1)
-        variance = variance if study.table.independent else np.nan
+        variance = variance if study.independent_rows > 1 else np.nan
         parts.append(np.column_stack(np.broadcast_arrays(at, members, rows, *chances, variance))[rivals > 0])
     return pd.DataFrame(np.vstack(parts), columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[:3], int))
 

@@ -272,7 +272,7 @@ def adjusted_means(table: np.ndarray, part: np.ndarray) -> np.ndarray:
 
 @documented
 def pool(
-    studies: Mapping[Any, Any] | Sequence[Any] | Scores,
+    studies: Mapping[Any, Any] | Sequence[Any] | pd.DataFrame | Scores,
     *,
     control: Hashable | None = None,
     same: Same = (),
@@ -285,8 +285,8 @@ def pool(
 
     Parameters
     ----------
-    studies : mapping, sequence or Scores
-        A table for each study, by name; or `Scores` that say which study each line is from.
+    studies : mapping, sequence, DataFrame or Scores
+        A table for each study, by name; or one that says which study each line is from (see `study_column`).
     control : label, optional
         A method to test against all others, adjusted over those tests alone.
     same : str, list of str or mapping, optional
@@ -298,7 +298,7 @@ def pool(
         Each group counts as one study.
     {alpha}
     **options
-        How the tables are read, as in `read_scores`. `lower_in` may name studies.
+        How every table is read, as in `read_scores`. `lower_in` may name studies.
 
     Returns
     -------

@@ -10,6 +10,8 @@ import pandas as pd
 
 from ...errors import InputError
 from ...scores import Scores
+from ...tables import as_scores
+from ...tables.options import as_names
 from ...text import count, listing, option
 from ..omnibus import row_wins
 from ..options import try_to_rank
@@ -60,8 +62,8 @@ class Study:
 
 def read_studies(studies: Any, options: dict[str, Any]) -> dict[Hashable, Table]:
     """Each study as a checked table. An error names the study that it is about."""
-    if isinstance(studies, Scores):
-        studies = studies.by("study")
+    if isinstance(studies, Scores | pd.DataFrame):
+        studies, options = as_scores(studies, tested=False, **options).by("study"), {}
     elif isinstance(studies, list | tuple):
         studies = {f"study {at}": table for at, table in enumerate(studies, 1)}
     if not isinstance(studies, Mapping):
@@ -71,10 +73,15 @@ def read_studies(studies: Any, options: dict[str, Any]) -> dict[Hashable, Table]
             f"Pooling needs several studies, and got {len(studies)}. Give a table for each, or name the column "
             f"of studies in a long table with {option('study_column')}."
         )
-    tables = {}
+    lower_in, tables = as_names(options.get("lower_in")), {}
+    rows = [name for name in lower_in if name not in map(str, studies)]
     for name, table in studies.items():
+        direction = (
+            {"higher_is_better": False, "lower_in": ()} if str(name) in lower_in else {"lower_in": rows}
+        )
         try:
-            tables[name] = prepare(table, fewest_rows=1, **options)
+            scores = as_scores(table, tested=False, **options | direction)
+            tables[name] = prepare(scores, fewest_rows=1)
         except InputError as error:
             raise InputError(f"In {name}: {error}") from None
     return tables

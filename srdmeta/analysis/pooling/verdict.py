@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from ...text import listing
 from .network import FEWEST_STUDIES
@@ -24,11 +25,12 @@ def describe(settings: dict[str, Any]) -> str:
 
 def sentences(result: "Pooled") -> dict[str, str]:
     tested = result.settings["independent_studies"] >= FEWEST_STUDIES
+    linked = result.ranking["network"].nunique() == 1
     found = {
-        "best": _best(result, tested) if result.ranking["network"].nunique() == 1 else _unlinked(result),
+        "best": _best(result, tested) if linked else _unlinked(result),
         "control": _control(result) if result.control is not None else "",
         "disagreement": _disagreement(result),
-        "leave_one_out": _leave_one_out(result) if tested else "",
+        "leave_one_out": _leave_one_out(result) if tested and linked else "",
     }
     return {topic: text for topic, text in found.items() if text}
 
@@ -67,10 +69,14 @@ def _best(result: "Pooled", tested: bool) -> str:
     return text
 
 
+def _several_data_sets(result: "Pooled") -> pd.Series:
+    return (result.studies["rows_are"] == "datasets") & (result.studies["rows"] > 1)
+
+
 def _few_data_sets(result: "Pooled") -> str:
     """Where every study is one data set, even a method that wins them all may be lucky."""
     needed = int(np.ceil(1 - np.log2(result.settings["alpha"])))
-    if (result.studies["rows_are"] == "datasets").any() or result.settings["independent_studies"] >= needed:
+    if _several_data_sets(result).any() or result.settings["independent_studies"] >= needed:
         return ""
     return (
         f" Each study is one data set, and fewer than {needed} of those are too few to separate any methods."
@@ -113,9 +119,9 @@ def _disagreement(result: "Pooled") -> str:
     span = f"{method} wins {span if low != high else f'{low} of its comparisons in each study'}."
     if np.isnan(share):
         return span
-    degree = "agree well" if share < 0.3 else "disagree somewhat" if share < 0.6 else "disagree widely"
-    measured = result.studies["rows_are"] == "datasets"
-    which = "studies" if measured.all() else f"{measured.sum():,} studies whose rows are data sets"
+    degree = "disagree little" if share < 0.3 else "disagree somewhat" if share < 0.6 else "disagree widely"
+    measured = _several_data_sets(result)
+    which = "studies" if measured.all() else f"{measured.sum():,} studies of several data sets"
     return f"The {which} {degree} (I² = {share:.0%}). {span}"
 
 
@@ -128,7 +134,11 @@ def _leave_one_out(result: "Pooled") -> str:
         if best is not None:
             outcome = f"{best} is best"
         else:
-            outcome = f"{leader} leads" if leader != result.leader else f"{leader} only leads"
+            outcome = (
+                f"{leader} leads"
+                if leader != result.leader
+                else f"{leader} still leads but is not shown to be best"
+            )
         outcomes.setdefault(outcome, []).append(study)
     parts = [f"without {listing(names, 4, 'or')}, {outcome}" for outcome, names in outcomes.items()]
     return f"One study can change this: {'; '.join(parts[:4])}{'; and so on' if parts[4:] else ''}."
