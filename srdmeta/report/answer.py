@@ -1,5 +1,7 @@
 """The top of a comparison's page: the verdict, what to do about it, and the terms that it uses."""
 
+import math
+
 from ..analysis.compare import Comparison
 from ..analysis.results import describe
 from ..text import listing
@@ -59,6 +61,11 @@ def _advice(result: Comparison) -> dict[str, str]:
     if settings["tested"] and settings["rows_are"] == "datasets":
         advice["How sure"] += (
             " That test sets two methods side by side in each row, and gives larger wins more weight."
+        )
+    if "coverage" in result.level.places and (share := result.level.places["coverage"].iloc[0]) < 1:
+        advice["Which to use"] += (
+            f" {result.level.leader} has results in only {math.floor(100 * share)}% of the {row_noun(result)}, "
+            "and nothing is known of it in the rest."
         )
     terms = {"Elo": ELO, "Mean rank": MEAN_RANK}
     return advice | {

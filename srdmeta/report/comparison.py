@@ -128,8 +128,8 @@ def report_of(
 def _left_out(methods: int) -> str:
     return (
         f"{methods:,} methods make {methods * (methods - 1) // 2:,} pairs, so this report leaves out what needs each "
-        "of them: the tables of pairs, letter groups, COVAT, GPCM, the heatmaps, the box plot and the critical "
-        f"difference diagram. The verdict and the places do not change. {option('all_pairs', True)} adds the rest."
+        "of them: the tables of pairs, letter groups, COVAT, GPCM, the heatmaps and the box plot. The verdict and "
+        f"the places do not change. {option('all_pairs', True)} adds the rest."
     )
 
 
@@ -146,9 +146,7 @@ def _level(result: Comparison, options: Options) -> list[Section]:
     method = anchor(result.level)
     role = "leader" if result.control is None else "control"
     table = tables.versus_table(result, versus(result), method)
-    ranking: list[Block] = [tables.ranking_table(result)]
-    if options.all_pairs:
-        ranking.append(figures.critical_difference(result, options))
+    ranking: list[Block] = [tables.ranking_table(result), figures.critical_difference(result, options)]
     if tests := overall_tests(result.level):
         ranking.append(Paragraph(tests, quiet=True))
     return [

@@ -1,5 +1,7 @@
 """A paragraph for a paper's methods section, true to the settings of the run."""
 
+import re
+
 from .. import __version__
 from ..analysis.compare import Comparison
 from ..text import count, listing
@@ -48,7 +50,8 @@ _PAIR_TESTS = {
     "jackknife": "a t test with a jackknife standard error",
     "Wilcoxon on fold values": "Wilcoxon's signed-rank test on the cross-validated values",
 }
-_VERBS = ("Averaged", "Counted", "Left", "Read", "Scaled", "Took")
+_VERBS = ("Averaged", "Counted", "Left", "Read", "Scaled", "Took", "Used")
+_ADVICE = re.compile(r"(?<=\.) (If [^.]*, (say|give) |[\w-]+(=\S+| \w+)? takes (it|the scores) as ).*")
 _CLOSEST_RULE = (
     "in two-sided tests or, unless it passed them all, in one-sided tests at the significance level divided by the "
     "number of its rivals"
@@ -84,7 +87,8 @@ def own_notes(part: Comparison, whole: Comparison) -> list[str]:
 
 
 def _sentence(note: str) -> str:
-    """A note says "Left out 3 rows", where a paper says "We left out 3 rows"."""
+    """A note says "Left out 3 rows", and may end in advice to the user. A paper says "We left out 3 rows"."""
+    note = _ADVICE.sub("", note)
     first = note.split(" ", 1)[0]
     return f"We {note[0].lower()}{note[1:]}" if first in _VERBS else note
 

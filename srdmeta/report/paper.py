@@ -18,6 +18,7 @@ from .latex import to_latex
 from .markdown import to_markdown
 from .numbers import column_text, decimals_for, number_text, score_text
 from .pairs import versus
+from .terms import row_noun
 
 _ABSENT = "–"
 _SAME_SCALE = 20  # rows whose typical scores lie within this factor share their number of decimals
@@ -89,9 +90,7 @@ def results_table(result: Comparison, *, decimals: int | None = None) -> Results
     | wine      | **0.99** |     0.72 |
     | glass     |     0.61 | **0.69** |
     | Mean rank |     1.33 |     1.67 |
-    | Wins      |          |        1 |
-    | Ties      |          |        0 |
-    | Losses    |          |        2 |
+    | W–T–L     |          |    1–0–2 |
     ...
     """
     if not isinstance(result, Comparison):
@@ -121,12 +120,13 @@ def results_table(result: Comparison, *, decimals: int | None = None) -> Results
         key.append(f"Bold is the best of its row before rounding; {result.settings['direction']}.")
         role = "leader" if result.control is None else "control"
         key.append(
-            "Mean rank 1 is the best in every row. "
-            f"Wins, ties and losses are each method's against the {role}, {anchor(result.level)}."
+            f"Mean rank 1 is the best in all {row_noun(result)}. "
+            f"W–T–L: the {row_noun(result)} that a method wins, ties and loses against the {role}, "
+            f"{anchor(result.level)}."
         )
     if np.isnan(means).any():
         key.append("A dash is a missing result.")
-    footer = _footer(result).fillna("").reindex(columns=cells.columns, fill_value="")
+    footer = _footer(result, shown.means, by_row[0]).fillna("").reindex(columns=cells.columns, fill_value="")
     return ResultsTable(
         "results", "Results", cells, key, marks=marks, footer=footer, sheet="results", for_paper=True
     )
@@ -177,17 +177,21 @@ def _best_in_rows(means: np.ndarray, higher: np.ndarray) -> np.ndarray:
     return np.isclose(merits, np.fmax.reduce(merits, axis=1)[:, None], rtol=1e-12, atol=0)
 
 
-def _footer(result: Comparison) -> pd.DataFrame:
-    def line(values: pd.Series, decimals: int) -> pd.Series:
-        return pd.Series(column_text(values, decimals), values.index)
+def _footer(result: Comparison, means: pd.DataFrame, decimals: int | None) -> pd.DataFrame:
+    def line(values: pd.Series, places: int) -> pd.Series:
+        return pd.Series(column_text(values, places), values.index)
 
     if not result.level:
         return pd.DataFrame({"SRD %": line(result.standings["srd_percent"], 1)}).T
-    lines = {"Mean rank": line(result.standings["mean_rank"], 2)}
+    lines = {}
+    if result.settings["rows_are"] == "splits" and result.scores.run is None:
+        lines["Mean ± sd"] = pd.Series(
+            [_cell(own.mean(), own.std(), decimals) for _, own in means.items()], means.columns
+        )
+    lines["Mean rank"] = line(result.standings["mean_rank"], 2)
     if "elo" in result.standings:
         lines["Elo"] = line(result.standings["elo"], 0)
-    rivals = versus(result)  # seen from the other side
-    lines |= {
-        name: line(rivals[own], 0) for name, own in (("Wins", "losses"), ("Ties", "ties"), ("Losses", "wins"))
-    }
+    rivals = versus(result)  # its losses are their wins
+    records = map("{}–{}–{}".format, rivals["losses"], rivals["ties"], rivals["wins"])
+    lines["W–T–L"] = pd.Series(list(records), rivals.index)
     return pd.DataFrame(lines).T

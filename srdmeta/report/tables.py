@@ -114,6 +114,10 @@ def versus_table(result: Comparison, versus: pd.DataFrame, method: Hashable) -> 
         key["Chances %"] = (
             f"Bayesian: that {method} is better by more than the margin / within it / worse by more."
         )
+    answers = [
+        name for name in (decision, "Equivalent") if name in cells
+    ]  # first, where no scrolling hides them
+    cells = {name: cells[name] for name in (*answers, *cells)}
     return _table(
         "versus", f"{method} against each rival", versus.index, cells, key, marks, "Rival", "versus"
     )
@@ -186,13 +190,13 @@ def _table(
     corner: str = "Method",
     sheet: str = "ranking",
 ) -> Table:
-    """Columns that are empty go, with their key."""
+    """Columns that are empty go. The key follows the columns."""
     frame = pd.DataFrame({heading: own for heading, own in cells.items() if any(own)}, methods.rename(corner))
     return Table(
         name,
         title,
         frame,
-        {heading: meaning for heading, meaning in key.items() if heading in frame},
+        {heading: key[heading] for heading in frame if heading in key},
         words={*marks, "Equivalent", "Against random", "Group"},
         marks=pd.DataFrame({heading: marks.get(heading, "") for heading in frame}, range(len(frame))),
         sheet=sheet,

@@ -117,7 +117,7 @@ def test_a_table_is_copied_with_one_header_line_and_no_formula(visit, written):
         head, *rows = (
             line.split("\t") for line in page.evaluate("navigator.clipboard.readText()").splitlines()
         )
-    assert head[:5] == ["Rival", "Wins", "Ties", "Losses", "Difference"] and len(rows) == len(AWKWARD) - 1
+    assert head[2:6] == ["Equivalent", "Wins", "Ties", "Losses"] and len(rows) == len(AWKWARD) - 1
     assert {len(row) for row in rows} == {len(head)} and "'@sum" in [row[0] for row in rows]
 
 

@@ -5,6 +5,7 @@ from html import unescape
 
 import pytest
 
+import srdmeta
 from srdmeta.report.comparison import report_of
 from srdmeta.report.document import Figure, PairPicker, Table
 from srdmeta.report.page import fragment
@@ -76,7 +77,7 @@ def test_a_given_reference_says_nothing_of_who_scores_better():
 
 def test_gaps_bring_elo_and_coverage():
     cells = table("available", "ranking").cells
-    assert cells["Coverage %"].to_dict() == {"A": "100", "B": "79", "C": "88", "D": "100"}
+    assert cells["Coverage %"].to_dict() == {"A": "100", "B": "79", "C": "87", "D": "100"}
     assert (
         cells["Elo"].astype(int).is_monotonic_decreasing and "SRD" not in table("available", "pattern").cells
     )
@@ -102,3 +103,10 @@ def test_captions_say_when_methods_are_left_out():
     figures = {figure.name: figure for figure in report_of(comparison("clear"), top=2).blocks(Figure)}
     cut = {name for name, figure in figures.items() if "leading 2 of 4" in figure.caption}
     assert cut == {"critical_difference", "differences", "pattern_level", "srd", "cross_validation"}
+
+
+def test_a_leader_with_gaps_comes_with_its_coverage():
+    scores = accuracies()
+    scores.iloc[:6, 0] = float("nan")
+    advice = report_of(srdmeta.compare(scores, missing="available")).sections[0].blocks[1].lines
+    assert "A has results in only 75% of the rows" in advice["Which to use"]

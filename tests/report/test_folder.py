@@ -108,7 +108,7 @@ def test_a_large_report_says_what_it_leaves_out(cli, tmp_path, monkeypatch, undr
     lacking = {
         Path(name).stem for name in contents(tmp_path / "whole").keys() - contents(tmp_path / "brief").keys()
     }
-    assert lacking - {"wins", "level_pairs", "critical_difference"} == {
+    assert lacking - {"wins", "level_pairs"} == {
         *(
             "pairs",
             "fold_tests",

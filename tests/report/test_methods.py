@@ -20,7 +20,7 @@ from tests.report.cases import KINDS, accuracies, comparison
         ("dropped", ["over 18 rows", "We left out 6 rows", "set 5"], []),
         ("available", ["Bradley-Terry", "lacks 8 results"], ["ordered by mean rank"]),
         ("runs", ["We averaged the 3 runs"], []),
-        ("units", ["relative to their size", "unit length"], []),
+        ("units", ["relative to their size", "unit length"], ["row_scaling"]),
         ("metrics", ["accuracy and Time / s", "also analysed alone"], []),
         ("splits", ["10 splits of 1 data set", "20%", "Nadeau"], ["Wilcoxon", "jackknife"]),
         ("merits", ["figures of merit from one data set", "no test"], ["Wilcoxon", "Holm", "GPCM"]),

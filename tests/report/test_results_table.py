@@ -30,12 +30,14 @@ def test_the_footer_has_mean_ranks_and_each_methods_record_against_the_control()
     scores, footer = accuracies(), results_table(comparison("control")).footer
     ranks = scores.rank(axis=1, ascending=False).mean()
     assert footer.loc["Mean rank"].tolist() == [f"{rank:.2f}" for rank in ranks]
-    for line, test in (
-        ("Wins", scores.gt),
-        ("Ties", scores.eq),
-        ("Losses", scores.lt),
-    ):
-        assert footer.loc[line].to_dict() == test(scores["B"], axis=0).sum().astype(str).to_dict() | {"B": ""}
+    counts = [test(scores["B"], axis=0).sum() for test in (scores.gt, scores.eq, scores.lt)]
+    records = {name: "–".join(str(each[name]) for each in counts) for name in "ACD"}
+    assert footer.loc["W–T–L"].to_dict() == records | {"B": ""}
+
+
+def test_the_splits_of_one_data_set_get_their_mean():
+    own, footer = accuracies(10)["C"], results_table(comparison("splits")).footer
+    assert footer.loc["Mean ± sd", "C"] == f"{own.mean():.4f} ± {own.std():.4f}"
 
 
 def test_runs_give_the_mean_and_the_sample_standard_deviation():
