@@ -1,4 +1,4 @@
-"""Reading and checking tables, beside `pandas.read_csv` on the same file."""
+"""Reading files beside `pandas.read_csv`, and the reader's share of an analysis of a DataFrame."""
 
 import tempfile
 from functools import partial
@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from timing import best_times, duration, print_row
 
-from srdmeta.tables import check_table, read_columns, read_table
+from srdmeta import read_scores, srd
+from srdmeta.tables import as_scores, read_columns
 
 
 def table(rows: int, methods: int, digits: int = 4) -> pd.DataFrame:
@@ -20,24 +21,20 @@ def main() -> None:
     large = table(10_000, 100)
     long = table(2_000, 100).stack().rename_axis(["dataset", "method"]).rename("score")
     spectra = table(1_000, 1_000, 6).set_axis(np.arange(1_000) * 2 + 800, axis=1).assign(label="oil")
+    german = {"sep": ";", "decimal": ","}
     files = [
-        ("10,000 x 100, 4 decimals", large.to_csv(), read_table, {}),
-        ("10,000 x 100, 17 digits", table(10_000, 100, 17).to_csv(), read_table, {}),
-        ("10,000 x 100, as R writes it", large.to_csv(quoting=2), read_table, {}),
-        (
-            "10,000 x 100, decimal commas",
-            large.to_csv(sep=";", decimal=","),
-            read_table,
-            {"sep": ";", "decimal": ","},
-        ),
+        ("10,000 x 100, 4 decimals", large.to_csv(), read_scores, {}),
+        ("10,000 x 100, 17 digits", table(10_000, 100, 17).to_csv(), read_scores, {}),
+        ("10,000 x 100, as R writes it", large.to_csv(quoting=2), read_scores, {}),
+        ("10,000 x 100, decimal commas", large.to_csv(**german), read_scores, german),
         (
             "10,000 x 100, mean ± sd (pandas leaves text)",
             large.map("{} ± 0.01".format).to_csv(),
-            read_table,
+            read_scores,
             {},
         ),
-        ("2,000 x 100, long format (pandas does not pivot)", long.to_csv(), read_table, {}),
-        ("27 x 11", table(27, 11).to_csv(), read_table, {}),
+        ("2,000 x 100, long format (pandas does not pivot)", long.to_csv(), read_scores, {}),
+        ("27 x 11", table(27, 11).to_csv(), read_scores, {}),
         ("1,000 x 1,000 spectra, `read_columns`", spectra.to_csv(index=False), read_columns, {}),
     ]
     print_row("File", "srdmeta", "`pandas.read_csv`", "Time ratio")
@@ -51,11 +48,12 @@ def main() -> None:
             )
             print_row(name, duration(ours), duration(theirs), f"{ours / theirs:.1f}")
     print()
-    print_row("DataFrame", "`check_table`")
-    print_row("---", "---")
-    for rows, methods in ((27, 11), (121, 179), (1_000, 100), (10_000, 100), (1_000, 1_000)):
-        (took,) = best_times(partial(check_table, table(rows, methods)), seconds=0.2)
-        print_row(f"{rows:,} x {methods:,}", duration(took))
+    print_row("DataFrame", "Interpreting it", "All of `srd`")
+    print_row(*["---"] * 3)
+    for rows, methods in ((27, 11), (121, 179), (1_000, 100), (10_000, 100)):
+        frame = table(rows, methods)
+        times = best_times(partial(as_scores, frame), partial(srd, frame), seconds=0.2)
+        print_row(f"{rows:,} x {methods:,}", *map(duration, times))
 
 
 if __name__ == "__main__":

@@ -129,7 +129,7 @@ class TableSource:
 
         return self._asking(functools.partial(as_scores, sources, tested=tested), reference)
 
-    def read_each(self, reference: str = "best") -> dict[str, "Scores"]:
+    def read_each(self, reference: str = "best") -> dict[Any, "Scores"]:
         """The scores of each study: of each file, or of each that a file names."""
         sources = self._sources
         from ..tables import read_studies

@@ -246,11 +246,11 @@ def _settings(sheet: Sheet, labels: list[int], candidates: list[int]) -> list[in
     ]
     found = []
     for at in candidates:
-        if not keys or 3 * (before := groups(*keys)) > 2 * len(sheet.index):
+        if not keys or (before := groups(*keys)) > 0.85 * len(sheet.index):
             break
         uses = np.bincount((key := Key("", sheet.labels(at))).codes)
         even = uses.min() > 1 and 4 * uses.min() >= uses.max()
-        if even and groups(*keys, key) >= 1.5 * before and not measures.sense(sheet.names[at]):
+        if even and groups(*keys, key) >= 1.2 * before and not measures.sense(sheet.names[at]):
             keys.append(key)
             found.append(at)
     return found
@@ -292,7 +292,11 @@ def _drop_spreads(block: Block, options: Options) -> None:
         size = np.nan_to_num(np.abs(values), posinf=0).mean(axis=int(noun == "column"))
         # One such column is a method, as 'CART 1 SE' beside 'CART 1' is, unless its values are far smaller.
         regular = 2 * len(spreads) >= len(labels) > 2
-        if drop := [at for at, of in owners.items() if of >= 0 and (regular or size[at] < size[of] / 2)]:
+        if drop := [
+            at
+            for at, of in owners.items()
+            if of >= 0 and (regular or (noun == "column" and size[at] < size[of] / 2))
+        ]:
             block.notes.append(f"Left out the spread or rank in {named(noun, [labels[at] for at in drop])}.")
             block.without_spreads = True
             keep(~np.isin(range(len(labels)), drop))

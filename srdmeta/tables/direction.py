@@ -76,15 +76,15 @@ def _matching(draft: Draft, options: Options, name: str, pattern: str) -> np.nda
         draft.shown(("row", "metric"))
     ]
     known = [label for axis in axes for label in axis.unique()] + [*draft.gone]
+    wholes = [text for text in (*draft.headings, options.shared) if text]
+    options.seen += [known, wholes]
     if name == "lower_in" and "*" in pattern and pattern not in known:
         wild = pattern.lower().replace("[", "[[]")
-        found = [label for label in known + draft.headings if fnmatchcase(str(label).lower(), wild)]
+        found = [label for label in known + wholes if fnmatchcase(str(label).lower(), wild)]
     else:  # 'iris: error' also means the metric error of the row iris
         found = [label for label in known if str(label) == pattern]
         words = sorted(measures.words(pattern).split())
-        found = found or [
-            each for each in known + draft.headings if sorted(measures.words(each).split()) == words
-        ]
+        found = found or [each for each in known + wholes if sorted(measures.words(each).split()) == words]
     if found:
         options.found.add(pattern)
     elif not options.shared:
@@ -128,11 +128,13 @@ def _labelled(draft: Draft, merits: bool) -> tuple[np.ndarray, np.ndarray]:
     if not measured and not names.telling(labels):
         return np.zeros(len(labels), int), np.zeros(len(labels), bool)
     codes, levels = labels.factorize(use_na_sentinel=False)
-    own = np.array([measures.sense(label) if measured else measures.own_sense(label) for label in levels])
+    # In 'time: accuracy', what stands before the colon is a data set.
+    lasts = [str(label).rpartition(": ")[2] for label in levels]
+    own = np.array([measures.sense(last) if measured else measures.own_sense(last) for last in lasts])
     sure = np.array([measures.stated(label) != 0 for label in levels])
     if draft.metric_column:  # A field for the metric is as plain as an arrow, unless the scores are negated.
         negative = np.bincount(codes, (draft.values < 0).any(axis=1)) > 0
-        sure |= ~negative & [measures.is_measure(str(label).rpartition(": ")[2]) for label in levels]
+        sure |= ~negative & list(map(measures.is_measure, lasts))
     return own[codes], sure[codes]
 
 
@@ -190,7 +192,7 @@ def _question(
     higher: dict[str, Any] = {"higher_is_better": True}
     if lower.all() or (blank.all() and draft.measure):
         whole: dict[str, Any] = {"lower_in": "*"} if options.lower_in else {"higher_is_better": False}
-        whole = {"lower_in": draft.file_name} if options.shared else whole
+        whole = {"lower_in": options.shared} if options.shared else whole
         answers = [("lower is better", whole), ("higher is better", higher)]
         if blank.all():
             return Question(

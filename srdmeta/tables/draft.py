@@ -34,7 +34,6 @@ class Draft:
     footer: int = 0  # the direction that a summary of ranks or wins shows
     corner: str = ""  # the heading of the rows
     measure: str = ""  # the name of the only column of scores
-    file_name: str = ""
     prose: str = ""
     is_file: bool = False
     metric_column: bool = False  # a column names the metric of each line

@@ -156,7 +156,7 @@ def _judge(
             continue
         bases = (ordinary, real & before, since & before, real & until & ~before, real)
         if not np.isfinite(line).any():
-            summaries += [at] if text[at].any() and kind not in ("mean", "level") else []
+            summaries += [at] if exact or (text[at].any() and kind not in ("mean", "level")) else []
         elif any(
             matches(line, values[base], kind)
             for base in {base.tobytes(): base for base in bases}.values()
@@ -220,8 +220,9 @@ def refuse_text(draft: Draft) -> None:
     """Name the text that is still there once the summaries have gone, and what is infinite."""
     if draft.odd is not None and (text := (odd := draft.odd) > BOLD_CELL).any():
         places = cells(text, draft.shown(), draft.methods, lambda line, at: odd[line, at][:40])
-        methods = (text.mean(axis=0) > 0.5) & (text.mean() < 0.5)
-        labels = [*draft.rows[text[:, ~methods].any(axis=1)].unique(), *draft.methods[methods]]
+        by_row = text.mean(axis=1, keepdims=True) >= text.mean(axis=0)  # whichever loses fewer numbers
+        rows = (text & by_row).any(axis=1)
+        labels = [*draft.rows[rows].unique(), *draft.methods[text[~rows].any(axis=0)]]
         raise Question(
             f"Text stands in place of a number in {count(int(text.sum()), 'cell')}: {places}. "
             "Correct it, or empty the cell if the result is missing; or else:",

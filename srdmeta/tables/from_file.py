@@ -97,7 +97,7 @@ def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
     sheet = Sheet(
         whole_names(parts),
         parts,
-        [""] * len(parts[0]),
+        body.part_names,
         values,
         texts,
         typed,

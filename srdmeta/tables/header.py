@@ -25,6 +25,7 @@ class Body:
     line: int  # where the first row stands in the file
     notes: list[str]
     headings: tuple[str, ...]  # titles and remarks
+    part_names: list[str]  # what each row of the header holds, if its first cell says so
     sections: list[str]  # the heading that each row stands under, if there are any
 
 
@@ -123,11 +124,22 @@ def find_body(grid: Grid, header: bool | None) -> Body:
         *grid.headings,
         *(" ".join(_cells(row(at)))[:200].strip() for at in [*range(first), *range(end, len(rows))][:20]),
     )
+    part_names = [cells[0] for cells in heads]  # as pandas writes the levels of its columns
+    if (
+        len(heads) < 2
+        or numeric[0] != 1
+        or not all(part_names)
+        or len({*part_names}) < len(heads)
+        or names.heading(part_names[-1]) == "row"
+    ):
+        part_names = [""] * len(columns[0])
+    elif columns[0][-1] == part_names[-1]:
+        columns[0] = ("",) * len(heads)
     sections, title = [], _cells(row(first - 1))[0] if first else ""
     for at in range(start, end) if between else ():
         title = max(_cells(row(at)), key=len) if at in between else title
         sections += [] if at in skipped else [title]
-    return Body(columns, body, max(sizes[start:end]), line(start), notes, headings, sections)
+    return Body(columns, body, max(sizes[start:end]), line(start), notes, headings, part_names, sections)
 
 
 def _numbered(numeric: list[int], width: int) -> list[tuple[str, ...]]:

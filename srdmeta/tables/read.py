@@ -1,7 +1,7 @@
 """The ways in: to `Scores` for an analysis, or to a DataFrame for the user."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
@@ -108,18 +108,22 @@ def as_scores(table: Any, *, tested: bool = True, **options: Unpack[ReadOptions]
     return _Source(table).settle(read, options)
 
 
-def read_studies(paths: Any, **options: Unpack[ReadOptions]) -> dict[str, Scores]:
-    """Each file as a study of its own, or as the studies that it names. An option applies where it fits."""
-    files = files_of(paths if isinstance(paths, list | tuple) else [paths])
-    stems = [Path(path).name.split(".")[0] for path in files]
-    sources = {
-        stem if stems.count(stem) == 1 else str(path): _Source(path)
-        for stem, path in zip(stems, files, strict=True)
-    }
+def read_studies(studies: Any, **options: Unpack[ReadOptions]) -> dict[Hashable, Scores]:
+    """Each table of a mapping, or each file, as a study or as the studies that it names. Options apply where they fit."""
+    if isinstance(studies, str | os.PathLike | list | tuple):
+        files = files_of(studies if isinstance(studies, list | tuple) else [studies])
+        stems = [Path(Path(path).name.removesuffix(".gz")).stem for path in files]
+        studies = {
+            stem if stems.count(stem) == 1 else str(path): path
+            for stem, path in zip(stems, files, strict=True)
+        }
+    tables = studies if isinstance(studies, Mapping) else {"study": studies}
+    sources = {name: _Source(table) for name, table in tables.items()}
 
-    def read(given: dict[str, Any]) -> dict[str, Scores]:
-        studies, said = {}, Options(given, shared=len(sources) > 1)
+    def read(given: dict[str, Any]) -> dict[Hashable, Scores]:
+        found, said = {}, Options(given)
         for name, source in sources.items():
+            said.shared = str(name) if len(sources) > 1 else ""
             try:
                 gaps.ask_about_gaps(scores := source.scores(said, False))
             except Question as question:
@@ -127,12 +131,10 @@ def read_studies(paths: Any, **options: Unpack[ReadOptions]) -> dict[str, Scores
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
             for study, part in scores.by("study").items():
-                studies[
-                    name if study is None else str(study) if len(sources) == 1 else f"{name}: {study}"
-                ] = part
-        said.shared = False
+                found[name if study is None else f"{name}: {study}" if said.shared else study] = part
+        said.shared = ""
         said.check_found("exclude", "keep", "lower_in", *COLUMN_OPTIONS)
-        return studies
+        return found
 
     return settle(read, options)
 
@@ -249,6 +251,8 @@ def files_of(paths: Any) -> list[Any]:
             files += found
         else:
             raise InputError(f"{path} is a folder without tables. Name the files that hold the results.")
+    if len({Path(path).expanduser().resolve() for path in files}) < len(files):
+        raise InputError("A file is named twice. Name each once.")
     return files
 
 
@@ -283,9 +287,7 @@ class _Source:
     def draft(self, options: Options) -> Draft:
         frame = self.table.to_frame(runs=True) if isinstance(self.table, Scores) else self.table
         if frame is None:
-            draft = arrange(self.sheet(options), options)
-            draft.file_name = Path(self.files[0][1]).name
-            return clean(draft, options)
+            return clean(arrange(self.sheet(options), options), options)
         draft = as_arranged(frame, options) or arrange(from_frame(frame, options.decimal), options)
         if attrs := frame.attrs:  # They may be stale, so they raise questions and answer none.
             draft.notes[:0], draft.hints = attrs.get("notes", ()), as_names(attrs.get("headings"))

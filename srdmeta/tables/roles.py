@@ -186,8 +186,8 @@ def _tell_lines_apart(block: Block, options: Options) -> None:
     size, used = len(block.lines), list[Key]()
     for role in ("method", "study", "row", "metric", "run"):
         for key in sorted(having(block.down, role), key=lambda key: "seed" in key.name):
-            beside = used if role == "run" else having(used, role)
-            if key.given or not beside or groups(*beside, key) > groups(*beside):
+            first = not (used if role == "run" else having(used, role))
+            if key.given or first or groups(*used, key) > groups(*used):
                 used.append(key)
     methods, free = having(used, "method"), having(block.down, None)
     if methods and having(

@@ -43,7 +43,9 @@ def _odd_rows(draft: Draft, options: Options) -> list[Hashable]:
     if draft.turned:
         senses = np.array([measures.sense(name) for name in rows])
         costs = (senses < 0) & [measures.is_measure(name) and not merits for name in rows]
-        named = ((senses == 0) & [names.may_be_fact(name) for name in rows]) | costs | (plain & (not merits))
+        named = ((senses == 0) & [names.may_be_fact(name) for name in rows]) | (plain & (not merits))
+        costs &= (~named & ~costs).sum() > 1  # or else they are the results
+        named |= costs
         plain = named & (plain | costs | merits)
     odd = _strangers(
         draft.values[:, :500], named, plain & (draft.turned or merits), draft.turned and not merits, False
