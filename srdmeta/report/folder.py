@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import progress
-from ..errors import check_choice
+from ..errors import InputError
 from ..files import replacing
 from ..plot import saving
 from .document import Figure, Report, Table
@@ -78,7 +78,10 @@ def _checked(formats: Iterable[str]) -> list[str]:
     """The page shows the SVG, so that is always written."""
     formats = list(dict.fromkeys(["svg", *([formats] if isinstance(formats, str) else formats)]))
     for kind in formats:
-        check_choice("The format of the figures", kind, saving.FORMATS)
+        if kind not in saving.FORMATS:
+            raise InputError(
+                f"The format of the figures must be one of {', '.join(saving.FORMATS)}; got {kind!r}."
+            )
     return formats
 
 

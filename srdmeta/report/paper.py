@@ -194,4 +194,4 @@ def _footer(result: Comparison, means: pd.DataFrame, decimals: int | None) -> pd
     rivals = versus(result)  # its losses are their wins
     records = map("{}–{}–{}".format, rivals["losses"], rivals["ties"], rivals["wins"])
     lines["W–T–L"] = pd.Series(list(records), rivals.index)
-    return pd.DataFrame(lines).T
+    return pd.DataFrame(lines, result.standings.index).T

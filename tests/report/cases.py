@@ -53,7 +53,7 @@ KINDS = {
     "close": lambda: srdmeta.compare(accuracies(step=0.002)),
     "two": lambda: srdmeta.compare(accuracies(3, "AB")),
     "identical": lambda: srdmeta.compare(pd.DataFrame({"one": [1, 2, 3], "two": [1, 2, 3]})),
-    "numbered": lambda: srdmeta.compare(accuracies().to_numpy(), control=2),
+    "numbered": lambda: srdmeta.compare(Scores(accuracies(methods=[7, 2, "C", 0.5])), control=2),
     "awkward": lambda: srdmeta.compare(accuracies(20, AWKWARD, step=0.006), margin=0.02),
     "lower": lambda: srdmeta.compare(accuracies(), higher_is_better=False),
     "control": lambda: srdmeta.compare(accuracies(), control="B", margin=0.03),
