@@ -41,7 +41,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 def write_csv(table: pd.DataFrame, path: Path, separator: str = ",") -> None:
     """UTF-8 with the mark that Excel needs. Text that a spreadsheet would run starts with an apostrophe."""
     writers: list[Callable] = [str if dtype.kind in "fiub" else _field for dtype in table.dtypes]
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         file.write(separator.join(map(_field, table.columns)) + "\n")
         for rows in text_rows(table, writers, ""):
             file.write("\n".join(map(separator.join, rows)) + "\n")
@@ -90,7 +90,7 @@ def write_workbook(report: Report, path: Path) -> None:
         prose = book.add_format({"text_wrap": True, "valign": "top"})
         for row, (label, text) in enumerate(lines):
             contents.write_string(row, 0, label, heading)
-            contents.write_string(row, 1, text, prose)
+            contents.write_string(row, 1, _stored(text), prose)
 
 
 def write_formatted(table: Table, path: Path) -> None:
@@ -123,12 +123,17 @@ def _fill_formatted(table: Table, book: xlsxwriter.Workbook, name: str) -> None:
                     row, place, float(text.replace("−", "-")), style(**look, num_format=digits)
                 )
             else:
-                sheet.write_string(row, place, text, style(**look))
+                sheet.write_string(row, place, _stored(text), style(**look))
     for place, column in enumerate(zip(*lines, strict=True)):
         sheet.set_column(place, place, min(max(len(text) for text, _ in column), 45) + 3)
-    sheet.write_string(len(lines) + 1, 0, f"{table.title}. {table.key_text()}")
+    sheet.write_string(len(lines) + 1, 0, _stored(f"{table.title}. {table.key_text()}"))
     sheet.freeze_panes(1, 1)
     sheet.hide_gridlines(2)
+
+
+def _stored(value: object) -> str:
+    """A name taken from a file's name can hold bytes that are no text, which a workbook cannot store."""
+    return str(value).encode(errors="backslashreplace").decode()
 
 
 def _fill(table: pd.DataFrame, book: xlsxwriter.Workbook, name: str) -> None:
@@ -149,11 +154,11 @@ def _fill(table: pd.DataFrame, book: xlsxwriter.Workbook, name: str) -> None:
             writers.append(sheet.write_boolean)
         else:
             writers.append(sheet.write_string)
-            values = list(map(str, column.astype(object).where(column.notna(), "")))
+            values = list(map(_stored, column.astype(object).where(column.notna(), "")))
             width = max([width, *map(len, values)])
         columns.append(values)
         sheet.set_column(place, place, min(width, 45) + 2)
-        sheet.write_string(0, place, str(heading), bold)
+        sheet.write_string(0, place, _stored(heading), bold)
     sheet.freeze_panes(1, 2 if list(table.columns[:2]) == ["a", "b"] else 1)
     for row, values in enumerate(zip(*columns, strict=True), 1):
         for place, value in enumerate(values):

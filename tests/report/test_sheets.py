@@ -67,3 +67,10 @@ def test_a_csv_file_cannot_drive_a_terminal(tmp_path):
 def test_one_table_is_written_by_the_ending_of_its_name(name, tmp_path):
     sheets.write_table(accuracies().rename_axis("data").reset_index(), tmp_path / name)
     assert srdmeta.read_table(tmp_path / name).to_numpy().tolist() == accuracies().to_numpy().tolist()
+
+
+@pytest.mark.parametrize("name", ["table.csv", "table.xlsx"])
+def test_a_name_that_is_not_valid_text_is_spelt_out(name, tmp_path):
+    sheets.write_table(pd.DataFrame({"name": ["caf\udce9"]}, dtype=object), tmp_path / name)
+    found = (pd.read_csv if name.endswith("csv") else pd.read_excel)(tmp_path / name)
+    assert found["name"].tolist() == ["caf\\udce9"]
