@@ -60,7 +60,7 @@ def race(label, X, y, splitter, peers, model, **options):
     def ours(splits):
         with tempfile.TemporaryDirectory() as cache:
             result = evaluate((X, y), model, splits=splits, n_jobs=1, cache=cache, cache_key="", **options)
-        assert result.table().notna().all(axis=None), result.failures
+        assert result.table(result.metrics[0]).notna().all(axis=None), result.failures
 
     splits, times = list(splitter.split(X, y)), []
     for call in (theirs, ours):

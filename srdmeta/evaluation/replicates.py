@@ -48,7 +48,7 @@ def find_units(
     joined = join(units, copies)
     if joined.max() < units.max() and not _must_repeat(X):
         lost, units = units.max() - joined.max(), joined
-        notes.append(f"Equal rows stay on one side of each split ({count(lost, 'repeat')}).")
+        notes.append(f"Equal rows stay on one side of each split ({count(lost, 'repeated row')}).")
     for sets, evidence, by_chance in _suspicions(X, truth, groups, names, copies):
         if (joined := join(units, sets)).max() >= units.max() * (1 - by_chance):
             continue
