@@ -43,7 +43,7 @@ def reproduce(
     from .. import studies
     from ..studies.outcome import check_folder
     from ..studies.study import load
-    from ..studies.terminal import show
+    from ..studies.terminal import show_all, show_one
 
     chosen = studies.names() if study is None else [study]
     folders = [out.expanduser() / ("" if study else name) for name in chosen] if out else []
@@ -53,6 +53,9 @@ def reproduce(
         studies.reproduce(name, table=table, regenerate=regenerate, data=data, n_jobs=jobs) for name in chosen
     ]
     pages = [result.save(folder) for result, folder in zip(results, folders, strict=False)]
-    show(results)
+    if study is None:
+        show_all(results, "For a study's ranking, notes and data: srdmeta reproduce NAME")
+    else:
+        show_one(results[0])
     for page in pages:
         print(f"Wrote {printable(page)}")

@@ -1,234 +1,298 @@
 """The kinds of claim. Each says whether the evidence bears it out, and what was found."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import combinations, pairwise, product
-from typing import ClassVar
+from math import inf
+from typing import Annotated, Literal, Self
 
 import pandas as pd
+from pydantic import Field, model_validator
 
-from ..errors import InputError, check_choice
+from ..errors import InputError
 from ..text import listing
-from .evidence import Evidence, Measure
-from .findings import SHOWN, Finding, number, pairs_as_claimed, together, valued
+from .evidence import Evidence, Measure, Undecidable
+from .findings import (
+    SHOWN,
+    Finding,
+    amount,
+    capital,
+    for_method,
+    number,
+    pairs_as_claimed,
+    together,
+    with_values,
+)
+from .schema import Many, Named, Printed, Section
 
 
-@dataclass(frozen=True, kw_only=True)
-class Claim:
+class Claim(Section):
     text: str
     paper_only: bool = False  # it means nothing on other data
-    KINDS: ClassVar[dict[str, type]]
 
     def check(self, evidence: Evidence) -> Finding:
         raise NotImplementedError
 
+    def measures(self) -> list[str]:
+        """The names of the measures that it asks for."""
+        return [*getattr(self, "by", ()), *getattr(self, "than", ())]
 
-@dataclass(frozen=True, kw_only=True)
+
 class Unchecked(Claim):
+    kind: Literal["unchecked"]
     reason: str
 
+    def check(self, evidence: Evidence) -> Finding:
+        raise Undecidable(self.reason)
 
-@dataclass(frozen=True, kw_only=True)
+
 class _OnMeasures(Claim):
-    by: list[str] = field(default_factory=lambda: ["SRD"])
-    over: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.over is not None:
-            check_choice("over", self.over, ("mean", "range"))
+    by: Many[str] = ["SRD"]
+    over: Literal["mean", "range"] | None = None
 
     def check(self, evidence: Evidence) -> Finding:
         measures = evidence.measured(self.by, self.over)
-        return together({name: self._check(measure, evidence) for name, measure in measures.items()})
+        return together([self._check(measure, evidence) for measure in measures], "figures")
 
     def _check(self, measure: Measure, evidence: Evidence) -> Finding:
         raise NotImplementedError
 
 
-@dataclass(frozen=True, kw_only=True)
 class Value(_OnMeasures):
     """The values round to those printed. The printed digits are the only tolerance."""
 
-    equals: Decimal | dict[str, Decimal]
+    kind: Literal["value"]
+    equals: Printed | Named[Many[Printed]]  # by method: one number, or one for each measure
     paper_only: bool = True
 
-    def _check(self, measure: Measure, evidence: Evidence) -> Finding:
-        found = {}
-        for pattern, printed in (
-            self.equals if isinstance(self.equals, dict) else {"*": self.equals}
-        ).items():
-            digits = min(max(-int(printed.as_tuple().exponent), 0), 15)
-            for name in evidence.methods([pattern], measure.values.index):
-                value = measure.values[name]
-                agrees = abs(value - float(printed)) <= 0.5 * 10**-digits * (1 + 1e-9)
-                text = f"{name} {value:.{digits}f}".strip()
-                found[name] = Finding(agrees, text if agrees else f"{text} (printed: {printed})")
-        wrong = [text for agrees, text in found.values() if not agrees]
-        return Finding(not wrong, listing(wrong or [text for _, text in found.values()], SHOWN + 1))
+    def check(self, evidence: Evidence) -> Finding:
+        measures = evidence.measured(self.by, self.over)
+        given = self.equals if isinstance(self.equals, dict) else {"*": [self.equals]}
+        if any(len(numbers) not in (1, len(measures)) for numbers in given.values()):
+            raise InputError(f"give each method one number, or one for each measure ({len(measures)}).")
+        found, total = [], 0
+        for at, measure in enumerate(measures):
+            printed = {
+                name: numbers[at % len(numbers)]
+                for pattern, numbers in given.items()
+                for name in evidence.methods([pattern], measure.values.index)
+            }
+            found.append(_as_printed(measure, printed))
+            total += len(printed)
+        if len(found) > 1 and all(finding.holds for finding in found):
+            return Finding(True, f"All {total} values, on {len(found)} figures, are as printed.")
+        return together(found, "figures")
 
 
-@dataclass(frozen=True, kw_only=True)
+def _as_printed(measure: Measure, printed: dict[str, Decimal]) -> Finding:
+    right, wrong = [], []
+    for name, claimed in printed.items():
+        value, digits = measure.values[name], min(max(-int(claimed.as_tuple().exponent), 0), 15)
+        text = for_method(f"{value:.{digits}f}{measure.unit}", name)
+        if abs(value - float(claimed)) <= 0.5 * 10**-digits * (1 + 1e-9):
+            right.append(text)
+        else:
+            wrong.append(f"{text} (printed: {claimed})")
+    rest = " The rest is as printed." if wrong and right else ""
+    return Finding(not wrong, f"{capital(measure.label)} is {listing(wrong or right, 2 * SHOWN)}.{rest}")
+
+
 class Range(_OnMeasures):
-    methods: list[str] = field(default_factory=lambda: ["*"])
-    min: float = float("-inf")
-    max: float = float("inf")
+    kind: Literal["range"]
+    methods: Many[str] = ["*"]
+    min: float = -inf
+    max: float = inf
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.min == -self.max == float("-inf"):
+    @model_validator(mode="after")
+    def _has_limit(self) -> Self:
+        if (self.min, self.max) == (-inf, inf):
             raise InputError("a range needs a min, a max or both.")
+        return self
 
     def check(self, evidence: Evidence) -> Finding:
-        found = super().check(evidence)
-        measures = evidence.measured(self.by, self.over)
+        found, measures = super().check(evidence), evidence.measured(self.by, self.over)
         if not found.holds or len(measures) == 1:
             return found
-        values = pd.concat([self._values(measure, evidence) for measure in measures.values()])
-        return Finding(True, f"{len(values)} values, from {number(values.min())} to {number(values.max())}")
+        values = pd.concat([self._values(measure, evidence) for measure in measures])
+        return Finding(True, f"The {len(values)} values run {_span(values)}.")
 
     def _values(self, measure: Measure, evidence: Evidence) -> pd.Series:
         return measure.values[evidence.methods(self.methods, measure.values.index)]
 
     def _check(self, measure: Measure, evidence: Evidence) -> Finding:
-        values = self._values(measure, evidence)
+        values, subject = self._values(measure, evidence), capital(measure.label)
         outside = values.index[~values.between(self.min, self.max)]
-        if len(outside) or len(values) <= SHOWN:
-            return Finding(outside.empty, valued(values, outside if len(outside) else values.index))
-        return Finding(True, f"from {number(values.min())} to {number(values.max())}")
+        if outside.empty and len(values) > SHOWN:
+            return Finding(True, f"{subject} runs {_span(values, measure.unit)} over all {len(values)}.")
+        cases = listing((for_method(amount(measure, name), name) for name in outside), SHOWN)
+        if outside.empty:
+            cases = listing(for_method(amount(measure, name), name) for name in values.index)
+            return Finding(True, f"{subject} is {cases}.")
+        low, high = number(self.min), number(self.max)
+        limit = f"at most {high}" if self.min == -inf else f"at least {low}"
+        if -inf < self.min and self.max < inf:
+            limit = f"{low} to {high}"
+        return Finding(False, f"{subject} is {cases}, where the claim needs {limit}{measure.unit}.")
 
 
-@dataclass(frozen=True, kw_only=True)
+def _span(values: pd.Series, unit: str = "") -> str:
+    return f"from {number(values.min())}{unit} to {number(values.max())}{unit}"
+
+
 class Higher(Claim):
     """For each method, the measures `by` exceed those in `than`: pair by pair, or all against one."""
 
-    by: list[str]
-    than: list[str]
-    methods: list[str] = field(default_factory=lambda: ["*"])
+    kind: Literal["higher"]
+    by: Many[str]
+    than: Many[str]
+    methods: Many[str] = ["*"]
 
     def check(self, evidence: Evidence) -> Finding:
-        highs, lows = list(evidence.measured(self.by).items()), list(evidence.measured(self.than).values())
+        highs, lows = evidence.measured(self.by), evidence.measured(self.than)
         if len(lows) not in (1, len(highs)):
             raise InputError(f"than must name one measure, or as many as by does ({len(highs)}).")
-        found = {}
-        for (name, high), low in zip(highs, lows * len(highs), strict=False):
-            methods = evidence.methods(self.methods, high.values.index.intersection(low.values.index))
-            gaps = (high.values - low.values)[methods]
-            least = gaps.idxmin()
-            text = f"{least} {number(high.values[least])} against {number(low.values[least])}"
-            if len(gaps) > 1:
-                text = f"higher for {(gaps > 0).sum()} of {len(gaps)}; least so {text}"
-            found[name] = Finding(bool((gaps > 0).all()), text)
-        return together(found)
+        pairs = zip(highs, lows * len(highs), strict=False)
+        return together([self._check(high, low, evidence) for high, low in pairs], "comparisons")
+
+    def _check(self, high: Measure, low: Measure, evidence: Evidence) -> Finding:
+        methods = evidence.methods(self.methods, high.values.index.intersection(low.values.index))
+        gaps = (high.values - low.values)[methods]
+        least, others = gaps.idxmin(), gaps.index[~(gaps > 0)]
+        subject, one, other = capital(high.label), amount(high, least), amount(low, least)
+        if len(gaps) == 1:
+            text = f"{subject} is {for_method(one, least)}, and {low.label} is {other}."
+        elif others.empty:
+            text = (
+                f"{subject} exceeds {low.label} in all {len(gaps)} cases. The margin is narrowest for {least}, "
+                f"with {one} against {other}."
+            )
+        else:
+            text = (
+                f"{subject} does not exceed {low.label} for {listing(others, SHOWN)}. "
+                f"For {least} it is {one} against {other}."
+            )
+        return Finding(others.empty, text)
 
 
-@dataclass(frozen=True, kw_only=True)
+def _best_first(measure: Measure, names: list[str]) -> pd.Series:
+    return measure.values[names].sort_values(ascending=not measure.higher_is_better, kind="stable")
+
+
+def _in_order(measure: Measure, tiers: list[list[str]]) -> bool:
+    """Whether each method of a tier is strictly better than each of the next."""
+    named = [name for tier in tiers for name in tier]
+    if len(tiers) < 2 or not all(tiers) or len(set(named)) < len(named):
+        raise InputError("it must set some methods against others, and name each once.")
+    merit = measure.values if measure.higher_is_better else -measure.values
+    return all(merit[better].min() > merit[worse].max() for better, worse in pairwise(tiers))
+
+
+def _order_text(measure: Measure, names: list[str]) -> str:
+    ranked = _best_first(measure, names)
+    if ranked.nunique() == 1:
+        return f"{listing(ranked.index, SHOWN)} tie at {amount(measure, names[0])}"
+    if len(ranked) == 2:
+        return " is ahead of ".join(with_values(measure, [name]) for name in ranked.index)
+    return f"the order from the best is {with_values(measure, ranked.index, 3 * SHOWN)}"
+
+
 class _Tiers(_OnMeasures):
-    """Each method of a tier is strictly better than each of the next and, with `test`, separated from it."""
+    """The tiers are in order and, with `test`, separated from each other."""
 
-    test: list[str] = field(default_factory=list)
+    test: Many[str] = []
 
     def _tiers(self, evidence: Evidence, known: pd.Index) -> list[list[str]]:
         raise NotImplementedError
 
-    def _describe(self, ranked: pd.Series, tiers: list[list[str]]) -> str:
-        raise NotImplementedError
+    def _describe(self, measure: Measure, tiers: list[list[str]]) -> str:
+        return _order_text(measure, [name for tier in tiers for name in tier])
 
     def _check(self, measure: Measure, evidence: Evidence) -> Finding:
         tiers = self._tiers(evidence, measure.values.index)
-        named = [name for tier in tiers for name in tier]
-        if len(tiers) < 2 or not all(tiers) or len(set(named)) < len(named):
-            raise InputError("it must set some methods against others, and name each once.")
-        merit = measure.values if measure.higher_is_better else -measure.values
-        ranked = measure.values[merit[named].sort_values(ascending=False, kind="stable").index]
-        text = self._describe(ranked, tiers) if ranked.nunique() > 1 else f"a tie at {number(ranked.iloc[0])}"
-        if ranked.nunique() == 1 and len(ranked) <= SHOWN:
-            text += f" for {listing(ranked.index)}"
-        ordered = all(merit[better].min() > merit[worse].max() for better, worse in pairwise(tiers))
+        ordered = _in_order(measure, tiers)
+        text = f"By {measure.label}, {self._describe(measure, tiers)}."
         if not ordered or not self.test:
             return Finding(ordered, text)
         pairs = [pair for better, worse in combinations(tiers, 2) for pair in product(better, worse)]
         apart = pairs_as_claimed(evidence, self.test, dict.fromkeys(pairs, True))
-        return Finding(apart.holds, f"in that order; {apart.text}")
+        return Finding(apart.holds, f"{text} {apart.text}")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Order(_Tiers):
-    order: list[list[str]]
+    kind: Literal["order"]
+    order: Many[Many[str]]
 
     def _tiers(self, evidence: Evidence, known: pd.Index) -> list[list[str]]:
         tiers = [evidence.methods(tier, known) if tier != ["*"] else [] for tier in self.order]
         rest = [name for name in evidence.methods(["*"], known) if not any(name in tier for tier in tiers)]
         return [tier or rest for tier in tiers]
 
-    def _describe(self, ranked: pd.Series, tiers: list[list[str]]) -> str:
-        if len(ranked) <= SHOWN + 1:
-            return valued(ranked, ranked.index)
-        return ", ".join(" = ".join(tied.index) for _, tied in ranked.groupby(ranked, sort=False))
 
-
-@dataclass(frozen=True, kw_only=True)
-class First(_Tiers):
-    methods: list[str]
-    _STEP: ClassVar[int] = 1
+class End(_Tiers):
+    kind: Literal["first", "last"]
+    methods: Many[str]
 
     def _tiers(self, evidence: Evidence, known: pd.Index) -> list[list[str]]:
         chosen = evidence.methods(self.methods, known)
-        return [chosen, [name for name in evidence.methods(["*"], known) if name not in chosen]][
-            :: self._STEP
-        ]
+        rest = [name for name in evidence.methods(["*"], known) if name not in chosen]
+        return [chosen, rest] if self.kind == "first" else [rest, chosen]
 
-    def _describe(self, ranked: pd.Series, tiers: list[list[str]]) -> str:
-        ranked, chosen = ranked.iloc[:: self._STEP], tiers[:: self._STEP][0]
+    def _describe(self, measure: Measure, tiers: list[list[str]]) -> str:
+        ranked = _best_first(measure, tiers[0] + tiers[1])
+        places = ranked.rank(method="min", ascending=not measure.higher_is_better).astype(int)
+        ranked, chosen = (ranked, tiers[0]) if self.kind == "first" else (ranked.iloc[::-1], tiers[1])
         ends = ranked.index[ranked.isin(ranked.iloc[: len(chosen)])]
-        text = f"{'first' if self._STEP > 0 else 'last'} {valued(ranked, ends)}"
-        others = [name for name in chosen if name not in ends]
-        if others:
-            return f"{text}, not {valued(ranked, others)}"
-        return text if len(ends) == len(chosen) else f"{text}, in a tie"
+        if ranked.nunique() == 1:
+            return f"all {len(ranked)} methods tie at {amount(measure, ends[0])}"
+        verb = "comes" if len(ends) == 1 else "come"
+        text = f"{with_values(measure, ends, SHOWN + 1)} {verb} {self.kind}"
+        if len(ends) > len(chosen):
+            text += ", with a tie"
+        if others := [name for name in ranked.index if name in chosen and name not in ends]:
+            where = "is in place" if len(others) == 1 else "are in places"
+            text += (
+                f"; {with_values(measure, others)} {where} {listing(places[others], SHOWN)} of {len(ranked)}"
+            )
+        return text
 
 
-@dataclass(frozen=True, kw_only=True)
-class Last(First):
-    _STEP = -1
-
-
-@dataclass(frozen=True, kw_only=True)
 class Beats(_OnMeasures):
     """In each pair, the first method is strictly better than the second."""
 
-    pairs: list[list[str]]
+    kind: Literal["beats"]
+    pairs: Many[Many[str]]
 
     def _check(self, measure: Measure, evidence: Evidence) -> Finding:
-        found = [
-            Order(text="", order=[[name] for name in pair])._check(measure, evidence) for pair in self.pairs
-        ]
-        wrong = [finding.text for finding in found if not finding.holds]
-        return Finding(not wrong, "; ".join((wrong or [finding.text for finding in found])[:SHOWN]))
+        right: list[str] = []
+        wrong: list[str] = []
+        for pair in self.pairs:
+            tiers = [evidence.methods([name], measure.values.index) for name in pair]
+            found = right if _in_order(measure, tiers) else wrong
+            found.append(_order_text(measure, [name for tier in tiers for name in tier]))
+        tally = f"It fails for {len(wrong)} of the {len(self.pairs)} pairs. " if wrong and right else ""
+        return Finding(not wrong, f"{tally}By {measure.label}, {'; '.join((wrong or right)[:SHOWN])}.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class _OnPairs(Claim):
-    test: list[str] = field(default_factory=lambda: ["SRD"])
+    test: Many[str] = ["SRD"]
 
     def _known(self, evidence: Evidence) -> pd.Index:
-        return next(iter(evidence.tested(self.test).values())).index
+        return evidence.tested(self.test)[0].pvalues.index
 
 
-@dataclass(frozen=True, kw_only=True)
 class NotSeparated(_OnPairs):
-    methods: list[str]
+    kind: Literal["not-separated"]
+    methods: Many[str]
 
     def check(self, evidence: Evidence) -> Finding:
         pairs = combinations(evidence.methods(self.methods, self._known(evidence)), 2)
         return pairs_as_claimed(evidence, self.test, dict.fromkeys(pairs, False))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Groups(_OnPairs):
     """No pair within a group is separated, and every other pair of methods is."""
 
-    groups: list[list[str]]
+    kind: Literal["groups"]
+    groups: Many[Many[str]]
 
     def check(self, evidence: Evidence) -> Finding:
         known = self._known(evidence)
@@ -241,39 +305,28 @@ class Groups(_OnPairs):
         return pairs_as_claimed(evidence, self.test, apart)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Cluster(Claim):
     """In COVAT, each of the methods is closer to all its fellows than to any other method."""
 
-    methods: list[str]
+    kind: Literal["cluster"]
+    methods: Many[str]
 
     def check(self, evidence: Evidence) -> Finding:
-        strays = list(self._strays(evidence))
-        return Finding(not strays, f"COVAT: {strays[0] if strays else 'each is closest to its fellows'}")
-
-    def _strays(self, evidence: Evidence) -> Iterator[str]:
-        known = next(iter(evidence.measured(["COVAT against *"]).values())).values.index
+        known = evidence.measured(["COVAT against *"])[0].values.index
         members = evidence.methods(self.methods, known)
         others = [name for name in evidence.methods(["*"], known) if name not in members]
         if len(members) < 2 or not others:
             raise InputError("a cluster needs two or more methods, and one outside it.")
         for member in members:
-            srd = evidence.measures[f"COVAT against {member}"].values
-            fellow, other = srd[members].drop(member).idxmax(), srd[others].idxmin()
-            if srd[other] <= srd[fellow]:
-                yield f"{member} is {srd[other]:.1f}% from {other} and {srd[fellow]:.1f}% from {fellow}"
+            (srd,) = evidence.measured([f"COVAT against {member}"])
+            fellow, other = srd.values[members].drop(member).idxmax(), srd.values[others].idxmin()
+            if srd.values[other] <= srd.values[fellow]:
+                near, far = (with_values(srd, [name]) for name in (other, fellow))
+                return Finding(False, f"In COVAT, {member} is at least as close to {near} as to {far}.")
+        return Finding(True, "In COVAT, each is closer to its fellows than to any other method.")
 
 
-Claim.KINDS = {
-    "value": Value,
-    "range": Range,
-    "higher": Higher,
-    "order": Order,
-    "beats": Beats,
-    "first": First,
-    "last": Last,
-    "not-separated": NotSeparated,
-    "groups": Groups,
-    "cluster": Cluster,
-    "unchecked": Unchecked,
-}
+AnyClaim = Annotated[
+    Value | Range | Higher | Order | Beats | End | NotSeparated | Groups | Cluster | Unchecked,
+    Field(discriminator="kind"),
+]

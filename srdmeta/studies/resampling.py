@@ -1,7 +1,7 @@
 """Two ways of splitting compared as in Lee (2020): descriptive figures, paired tests and PCA scores."""
 
 from functools import partial
-from pathlib import Path
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,24 @@ import pandas as pd
 
 from ..errors import InputError
 from ..kernels.paired import paired_statistics
+from ..report.document import Figure, Sheet, Table
 from ..report.wording import pvalue_text
-from .evidence import Analysis, Evidence, Measure, write_figure
+from ..text import option
+from .evidence import Analysis, Evidence, Extras, Measure
 from .study import Resampling
 
-_LOWER = ("sd", "cv", "gap", "PCA")  # measures that are better when smaller
+# By the first word of a measure's name: its label, with a place for the way, and whether higher is better.
+_MEANINGS = {
+    "mean": ("the mean accuracy of {} sampling", True),
+    "sd": ("the sd of accuracy under {} sampling", False),
+    "cv": ("the coefficient of variation under {} sampling", False),
+    "difference": ("the difference of the mean accuracies", True),
+    "interval": ("the {} end of the difference's interval", True),
+    "gap": ("the gap between the mean accuracies", False),
+    "t": ("the p-value of the t test", True),
+    "Wilcoxon": ("the p-value of Wilcoxon's test", True),
+    "PCA": ("the distance between the two in the score plot", False),
+}
 
 
 def analyse(accuracy: pd.DataFrame, options: Resampling, ways: list[str]) -> Analysis:
@@ -24,7 +37,7 @@ def analyse(accuracy: pd.DataFrame, options: Resampling, ways: list[str]) -> Ana
         )
     columns = [f"{way}: {k}" for way in ways for k in options.components]
     if absent := [name for name in columns if name not in accuracy]:
-        raise InputError(f"the stored table has no column {absent[0]!r}. Use --regenerate.")
+        raise InputError(f"the stored table has no column {absent[0]!r}. Use {option('regenerate', True)}.")
     series = accuracy[columns].to_numpy().T.reshape(2, len(options.components), -1)
     scores = {r: _pca_scores(series[..., :r]) for r in options.iterations}
     figures = pd.concat(
@@ -34,22 +47,31 @@ def analyse(accuracy: pd.DataFrame, options: Resampling, ways: list[str]) -> Ana
         },
         names=["iterations", "components"],
     )
-    measures = {
-        f"{name}, {r} iterations": Measure(
-            figures.loc[r, name].add_suffix(" components"), not name.startswith(_LOWER)
+    measures = {}
+    for name, r in product(figures, options.iterations):
+        kind, _, way = name.partition(" ")
+        label, higher = _MEANINGS[kind]
+        measures[f"{name}, {r} iterations"] = Measure(
+            f"{label.format(way)} after {r:,} iterations",
+            figures.loc[r, name].add_suffix(" components"),
+            higher,
         )
-        for name in figures
-        for r in options.iterations
-    }
     most = max(options.iterations)
     last = figures.loc[most]
-    verdict = (
+    verdict = [
         f"After {most:,} iterations, the mean accuracies of {ways[0]} and {ways[1]} sampling differ "
-        f"by at most {100 * last['gap'].max():.2f} percentage points. Of {len(figures)} paired t tests, "
-        f"unadjusted, {(figures['t p'] <= 0.05).sum()} reach p = 0.05."
+        f"by at most {100 * last['gap'].max():.2f} percentage points.",
+        f"Of {len(figures)} paired t tests, unadjusted, {(figures['t p'] <= 0.05).sum()} reach p = 0.05.",
+    ]
+    figure = Figure(
+        "scores",
+        "PCA scores of the series of accuracies",
+        "A point is the series of accuracies of one way of splitting, with so many PLS components. A line joins "
+        "the two ways at the same count: the shorter it is, the more alike they are, iteration by iteration.",
+        partial(_draw, scores, options.components, ways),
     )
-    save = partial(_save, figures, scores, options.components, ways)
-    return Analysis(Evidence(measures), verdict, _cells(figures, ways), save)
+    sheet = Sheet("statistics", "The figures of both ways of splitting", figures.reset_index())
+    return Analysis(Evidence(measures), verdict, [_table(figures, ways)], lambda _: Extras([figure], [sheet]))
 
 
 def _figures(series: np.ndarray, scores: np.ndarray, ways: list[str]) -> pd.DataFrame:
@@ -90,22 +112,20 @@ def _cells(figures: pd.DataFrame, ways: list[str]) -> pd.DataFrame:
     return frame.set_axis(pd.Index([f"{k} / {r}" for k, r in frame.index], name="Components / iterations"))
 
 
-def _save(
-    figures: pd.DataFrame,
-    scores: dict[int, Any],
-    components: list[int],
-    ways: list[str],
-    folder: Path,
-    title: str,
-) -> None:
-    from ..plot.saving import new_figure
-    from ..plot.style import AS_TYPED, BLUE, FAINT, PAGE, SMALL, TEXT, TITLE, VERMILION
-    from ..report.sheets import write_csv
+def _table(figures: pd.DataFrame, ways: list[str]) -> Table:
+    key = [
+        "Accuracy over so many iterations: its mean, standard deviation (sd) and coefficient of variation (cv).",
+        f"The difference is {ways[0]} minus {ways[1]}, in percentage points. The paired tests are unadjusted.",
+    ]
+    return Table("statistics", "The two ways of splitting", _cells(figures, ways), key, sheet="statistics")
 
-    write_csv(figures.reset_index(), folder / "statistics.csv")
+
+def _draw(scores: dict[int, Any], components: list[int], ways: list[str]) -> Any:
+    from ..plot.saving import new_figure
+    from ..plot.style import BLUE, FAINT, PAGE, SMALL, TEXT, TITLE, VERMILION
+
     rows = -(-len(scores) // 2)
     figure = new_figure(PAGE, 170 * rows + 20)
-    figure.suptitle(title, fontsize=TITLE, **AS_TYPED)
     for at, (iterations, (points, shares)) in enumerate(scores.items(), 1):
         ax = figure.add_subplot(rows, 2, at)
         ax.plot(points[..., 0], points[..., 1], color=FAINT, zorder=0)
@@ -128,4 +148,4 @@ def _save(
         title_fontsize=TEXT,
         frameon=False,
     )
-    write_figure(ax, folder, "scores")
+    return ax

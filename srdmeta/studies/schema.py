@@ -1,71 +1,87 @@
-"""TOML values to dataclasses, checked against their annotations. Nothing in a study file is ever run."""
+"""What the sections of a study.toml share, and pydantic's errors in the words of that file."""
 
-from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
-from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar
 
-from ..errors import InputError, check_choice
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-_WORDS = {
-    str: "text in quotes",
-    int: "a whole number",
-    float: "a number",
-    Decimal: "a number",
-    bool: "true or false",
-    list: "a list",
+from ..errors import InputError
+
+T = TypeVar("T")
+S = TypeVar("S", bound="Section")
+
+# One value may stand for a list of one.
+Many = Annotated[
+    list[T], Field(min_length=1), BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
+Named = Annotated[dict[str, T], Field(min_length=1)]
+# A number as it was typed, since the digits of a printed value set its tolerance.
+Printed = Annotated[Decimal, BeforeValidator(lambda value: Decimal(value) if type(value) is int else value)]
+
+_WANTED = {
+    "string_type": "text in quotes",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "finite_number": "a number",
+    "is_instance_of": "a number",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "dict_type": "a table",
+    "model_type": "a table",
+    "model_attributes_type": "a table",
 }
 
 
-def build(kind: Any, value: Any, place: str = "") -> Any:
-    """`value` as an instance of `kind`, or an `InputError` that names its place in the file.
-
-    One value may stand for a list of one. A class with `KINDS` is chosen by the value's own `kind`.
-    """
-    options = [each for each in get_args(kind) if each is not NoneType] if type(kind) is UnionType else [kind]
-    kind = next((option for option in options if _fits(option, value)), None)
-    if kind is None:
-        wanted = " or ".join(_WORDS.get(get_origin(option) or option, "a table") for option in options)
-        shown = value if isinstance(value, Decimal) else repr(value)
-        raise InputError(f"{place} must be {wanted}; got {shown}.")
-    if get_origin(kind) is list:
-        items = value if isinstance(value, list) else [value]
-        if not items:
-            raise InputError(f"{place} is an empty list. Fill it in, or leave it out.")
-        return [build(get_args(kind)[0], item, f"{place} {at}") for at, item in enumerate(items, 1)]
-    if get_origin(kind) is dict:
-        if not value:
-            raise InputError(f"{place} is empty. Fill it in, or leave it out.")
-        return {key: build(get_args(kind)[1], item, f"{place}: {key}") for key, item in value.items()}
-    return _instance(kind, value, f"{place}: " if place else "") if is_dataclass(kind) else kind(value)
+class Section(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-def _fits(kind: Any, value: Any) -> bool:
-    if get_origin(kind) is list:
-        return isinstance(value, list) or _fits(get_args(kind)[0], value)
-    if get_origin(kind) is dict or is_dataclass(kind):
-        return isinstance(value, dict)
-    if kind in (float, Decimal):
-        return type(value) is int or (type(value) is Decimal and value.is_finite())
-    return type(value) is kind
-
-
-def _instance(kind: Any, given: dict[str, Any], place: str) -> Any:
-    if hasattr(kind, "KINDS"):
-        given = dict(given)
-        name = given.pop("kind", None)
-        check_choice(f"{place}kind", name, kind.KINDS)
-        kind = kind.KINDS[name]
-    known = {field.name: field for field in fields(kind)}
-    for key in given:
-        if key not in known:
-            raise InputError(f"{place}there is no setting {key!r}. Choose from {', '.join(known)}.")
-    for key, field in known.items():
-        if key not in given and field.default is MISSING and field.default_factory is MISSING:
-            raise InputError(f"{place}{key} is missing.")
-    hints = get_type_hints(kind)
-    values = {key: build(hints[key], value, place + key) for key, value in given.items()}
+def build(kind: type[S], given: dict[str, Any]) -> S:
+    """The TOML values as a `kind`, or an `InputError` that names the first fault and its place."""
     try:
-        return kind(**values)
-    except InputError as error:
-        raise InputError(f"{place}{error}") from None
+        return kind.model_validate(given)
+    except ValidationError as error:
+        faults = [(_place(fault, given), fault) for fault in error.errors()]
+    # Each form that a setting may take reports a fault. The one that got farthest is the one meant.
+    first = faults[0][0]
+    place = max((own for own, _ in faults if own[: len(first)] == first), key=len)
+    raise InputError(_message(place, [fault for own, fault in faults if own == place]))
+
+
+def _place(fault: Any, value: Any) -> list[str | int]:
+    """The keys and positions that lead to a fault, without pydantic's own names for the forms of a value."""
+    place = []
+    for step in fault["loc"]:
+        if step in (
+            range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ()
+        ):
+            place.append(step)
+            value = value[step]
+    return [*place, fault["loc"][-1]] if fault["type"] == "missing" else place
+
+
+def _message(place: list[str | int], faults: list[Any]) -> str:
+    name = "".join(f" {step + 1}" if isinstance(step, int) else f": {step}" for step in place)[2:]
+    fault = next((fault for fault in faults if fault["type"] not in _WANTED), faults[0])
+    given, context = fault["input"], fault.get("ctx", {})
+    shown = {list: "a list", dict: "a table"}.get(type(given)) or (
+        str(given) if isinstance(given, Decimal) else repr(given)
+    )
+    match fault["type"]:
+        case "missing":
+            return f"{name} is missing."
+        case "extra_forbidden":
+            return f"{name} is not a setting. The manual of the case studies lists them."
+        case "too_short":
+            return f"{name} is empty. Fill it in, or leave it out."
+        case "union_tag_invalid" | "union_tag_not_found":
+            tags = context.get("expected_tags")
+            return f"{name}: kind must be one of {tags}." if tags else f"{name}: kind is missing."
+        case "literal_error":
+            return f"{name} must be {context['expected']}; got {shown}."
+        case "value_error":
+            return f"{name}: {context['error']}".removeprefix(": ")
+        case kind if kind in _WANTED:
+            wanted = dict.fromkeys(_WANTED[each["type"]] for each in faults)
+            return f"{name} must be {' or '.join(wanted)}; got {shown}."
+    return f"{name}: {fault['msg']}; got {shown}."

@@ -1,103 +1,90 @@
 """Studies for the terminal. Text from a study goes in as `Text`, so it is never read as markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+import pandas as pd
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..text import printable
-from .outcome import NOT_CHECKED, OUTCOMES, Reproduction
+from ..report.terminal import print_parts, table, text
+from .judging import HOLDS, NOT_CHECKED, OUTCOMES, disagreeing, tally
+from .outcome import Reproduction
+from .page import key
 
-_COLOURS = dict(zip(OUTCOMES, ("green", "red", "green", "red", "dim"), strict=True))
 _WIDEST = 120
 
 
-def show(results: list[Reproduction]) -> None:
-    """One study in full, or the claims of several with a summary at the end."""
+def show_one(result: Reproduction) -> None:
+    """The claims, then srdmeta's own tables, the notes and the verdict."""
+    _show_claims(result)
+    print_parts(_details(result))
+
+
+def show_all(results: list[Reproduction], hint: str) -> None:
+    """The claims of each study, then a tally and the answers of the summaries."""
+    for result in results:
+        _show_claims(result)
+    counts = {
+        result.study.name: result.counts | {"default disagrees": disagreeing(result.claims)}
+        for result in results
+    }
+    cells = pd.DataFrame(counts).T.map(lambda n: str(n or "")).rename(columns=str.capitalize)
+    answers = [text(f"{result.verdict}\n", "bold") for result in results if result.study.settings.summary]
+    meanings = [text(f"{outcome.capitalize()}: {meaning}", "dim") for outcome, meaning in OUTCOMES.items()]
+    print_parts([table(cells.rename_axis("Study")), text(""), *answers, *meanings, text(hint, "dim")])
+
+
+def _show_claims(result: Reproduction) -> None:
+    print_parts(
+        [
+            text(f"{result.study.name}: {result.title}", "bold"),
+            text(f"{result.study.settings.citation}. {result.input.label}", "dim"),
+            *(text(f"Note: {note}", "yellow") for note in result.notes),
+        ]
+    )
     console = Console(highlight=False)
     console.width = min(console.width, _WIDEST) if console.is_terminal else _WIDEST
-    for part in _one(results[0]) if len(results) == 1 else _several(results):
-        with console.capture() as captured:
-            console.print(part)
-        console.file.writelines(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
-
-
-def _text(text: object, style: str = "") -> Text:
-    return Text(printable(text), style)
-
-
-def _table(*heads: str, expand: bool = False) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, expand=expand)
-    for at, head in enumerate(heads):
-        table.add_column(_text(head), justify="right" if at else "left", overflow="fold")
-    return table
-
-
-def _heading(result: Reproduction) -> Iterator[Text]:
-    yield _text(f"{result.study.name}: {result.title}", "bold")
-    yield _text(f"{result.study.settings.citation}. {result.input.label}", "dim")
-    for note in result.input.notes:
-        yield _text(f"Note: {note}", "yellow")
+    with console.capture() as captured:
+        console.print("", _claims(result), "")
+    console.file.writelines(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
 
 
 def _claims(result: Reproduction) -> Table:
-    table = _table(expand=True)
-    table.add_column("Outcome", width=15)
-    table.add_column("Published claim", ratio=1, overflow="fold")
-    table.add_column(
-        "srdmeta finds" + ", by the published procedure" * bool(result.analysis.default),
-        ratio=1,
-        overflow="fold",
-    )
-    for row in result.claims.itertuples():
+    lines = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, expand=True)
+    lines.add_column("", justify="right")
+    lines.add_column("Outcome", width=14)
+    lines.add_column("Published claim", ratio=2, overflow="fold")
+    heading = "Evidence, by the published procedure" if result.analysis.by_published else "Evidence"
+    lines.add_column(heading, ratio=3, overflow="fold")
+    for at, row in enumerate(result.claims.itertuples(), 1):
         style = "dim" if row.outcome == NOT_CHECKED else ""
-        table.add_row(
-            _text(row.outcome, _COLOURS[row.outcome]), _text(row.claim, style), _text(row.found, style)
-        )
+        outcome = text(row.outcome, style or ("green" if row.outcome in HOLDS else "red"))
+        lines.add_row(str(at), outcome, text(row.claim, style), text(row.found, style))
         if row.default_outcome:
-            cells = ("", f"  but {row.default_outcome} by the default tests", row.default_found)
-            table.add_row(*(_text(cell, "yellow") for cell in cells))
-    return table
+            cells = (f"  By the default tests: {row.default_outcome}", row.default_found)
+            style = "dim" if row.default_outcome == NOT_CHECKED else "yellow"
+            lines.add_row("", "", *(text(cell, style) for cell in cells))
+    return lines
 
 
-def _cells(result: Reproduction) -> Table:
-    cells = result.analysis.cells
-    table = _table(cells.index.name, *(name.replace(" ", "\n", 1) for name in cells.columns))
-    for row in cells.itertuples():
-        table.add_row(*map(_text, row))
-    return table
-
-
-def _one(result: Reproduction) -> Iterator[RenderableType]:
-    yield from _heading(result)
-    yield from ("", _claims(result), "")
-    if result.analysis.default:
-        yield _text("By the default tests:")
-    yield from (_cells(result), "")
-    for note in result.study.settings.notes + result.input.details:
-        yield _text(note, "dim")
-    yield _text("\n" + result.analysis.verdict, "bold")
-    yield _text("Outcomes: " + ", ".join(f"{outcome} {n}" for outcome, n in result.counts.items() if n) + ".")
-
-
-def _several(results: list[Reproduction]) -> Iterator[RenderableType]:
-    table = _table(
-        "Study", *(outcome.capitalize().replace(" ", "\n") for outcome in OUTCOMES), "Default tests\ndisagree"
-    )
-    for result in results:
-        yield from _heading(result)
-        yield from (_claims(result), "")
-        counts = (_text(n or "", _COLOURS[outcome]) for outcome, n in result.counts.items())
-        disagree = (result.claims["default_outcome"] != "").sum()
-        table.add_row(_text(result.study.name), *counts, _text(disagree or "", "yellow"))
-    yield from (table, "")
-    for result in results:
-        if result.study.settings.summary:
-            yield _text(result.analysis.verdict + "\n", "bold")
-    yield _text(
-        "Reproduced or differs: on the paper's own input. Replicated or not: on other data.\n"
-        "A ~ B: not significantly different. For a study's ranking, notes and data: srdmeta reproduce NAME",
-        "dim",
-    )
+def _details(result: Reproduction) -> Iterator[Text]:
+    for term, meaning in key(result).items():
+        yield text(f"{term}: {meaning}", "dim")
+    for own in result.analysis.tables:
+        yield text(f"\n{own.title}", "bold")
+        yield table(own.cells, own.words)
+        lines = (
+            [f"{term}: {words}" for term, words in own.key.items()]
+            if isinstance(own.key, Mapping)
+            else own.key
+        )
+        yield text("\n" + "\n".join(lines), "dim")
+    settings = result.study.settings
+    for note in settings.notes:
+        yield text(f"\n{note}", "dim")
+    if settings.replication and result.input.computed:
+        yield text("\n".join(["", settings.replication.about, *result.input.details]), "dim")
+    yield text(f"\n{result.verdict}", "bold")
+    yield text(" ".join(tally(result.claims)))

@@ -15,28 +15,28 @@ def test_all_studies_and_then_a_summary(cli):
     done = cli("reproduce")
     assert done.status == 0
     claims, _, summary = done.out.rpartition("Reproduced  ")
-    assert len(names()) == 12
+    assert len(names()) == 15
     for name in names():
         assert f"{name}: " in claims and name in summary
     assert "Is SIMCA a reasonable choice of classifier?" in summary
-    assert "by the default tests" in claims
+    assert "By the default tests" in claims
 
 
 def test_one_study_shows_claims_ranking_and_notes(cli):
     out = words(cli("reproduce", "demsar2006").out)
-    assert "differs Friedman's statistic is 9.28 Friedman: 9.86 (printed: 9.28)" in out
-    assert "C4.5+m+cf leads" in out and "In the row voting" in out
-    assert out.endswith("Outcomes: reproduced 5, differs 3.")
+    assert "differs Friedman's statistic is 9.28 Friedman's statistic is 9.86 (printed: 9.28)." in out
+    assert "C4.5+m+cf has the best mean rank" in out and "In the row voting" in out
+    assert out.endswith("Of 8 claims, 5 are reproduced and 3 differ.")
 
 
 def test_out_writes_both_reports_and_a_table_that_can_be_stored(cli, tmp_path):
     assert cli("reproduce", "racz2018-4", "--out", tmp_path).status == 0
     for name in ("report.html", "published/report.html", "claims.html"):
         assert "(replication)" in (tmp_path / name).read_text("utf-8")
-    assert (tmp_path / "published/figures/covat-extremes-zones.svg").exists()
+    assert "Worst" in (tmp_path / "figures/published_covat_zones.svg").read_text("utf-8")
     for name in ("replication.csv", "replication.json"):
         assert (tmp_path / name).read_bytes() == (SHIPPED / "racz2018-4" / name).read_bytes()
-    assert len(pd.read_csv(tmp_path / "claims.csv")) == 6
+    assert len(pd.read_csv(tmp_path / "tables/claims.csv")) == 6
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_out_writes_both_reports_and_a_table_that_can_be_stored(cli, tmp_path):
     [
         ("lee2020", "figures/scores.svg"),
         ("rsimca-iris", "figures/coomans.pdf"),
-        ("racz2018-summary", "claims.csv"),
+        ("racz2018-summary", "figures/forest_3.svg"),
     ],
 )
 def test_out_for_the_other_analyses(cli, tmp_path, name, file):
@@ -60,8 +60,8 @@ def test_gromskis_tables_are_laid_out_as_in_the_paper_and_text_stays_text(cli, t
     done = cli("reproduce", folder, "--out", tmp_path / "out")
     assert r"=<b>[red]\x1b" in done.out
     assert "=&lt;b&gt;[red]" in (tmp_path / "out/claims.html").read_text("utf-8")
-    assert "'=<b>" in (tmp_path / "out/claims.csv").read_text("utf-8")
-    second = pd.read_csv(tmp_path / "out/table-2.csv", index_col="bootstrap")
+    assert "'=<b>" in (tmp_path / "out/tables/claims.csv").read_text("utf-8")
+    second = pd.read_csv(tmp_path / "out/tables/table-2.csv", index_col="bootstrap")
     assert second.shape == (7, 11)
     assert second.loc["SVM (sigmoid)", ["seconds", "accuracy", "sensitivity propanol"]].tolist() == [
         43.42,
@@ -71,18 +71,19 @@ def test_gromskis_tables_are_laid_out_as_in_the_paper_and_text_stays_text(cli, t
 
 
 def test_out_never_replaces_a_users_file(cli, tmp_path):
-    (tmp_path / "claims.csv").write_text("mine")
-    done = cli("reproduce", "racz2018-summary", "--out", tmp_path)
+    (tmp_path / "claims.html").write_text("mine")
+    done = cli("reproduce", "lee2020", "--out", tmp_path)
     assert done.status == 2 and "would be overwritten" in done.err
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("claims.csv", "mine")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("claims.html", "mine")]
 
     earlier = tmp_path / "earlier"
-    for _ in range(2):
-        assert cli("reproduce", "racz2018-summary", "--out", earlier).status == 0
+    for name in ("lee2020", "rsimca-iris"):
+        assert cli("reproduce", name, "--out", earlier).status == 0
+    assert not (earlier / "figures/scores.svg").exists()
     (earlier / "replication.csv").write_text("mine")
     assert "not from an earlier run" in cli("reproduce", "lee2020", "--out", earlier).err
-    shutil.copy(SHIPPED / "demsar2006/table.csv", earlier / "claims.csv")
-    done = cli("reproduce", "demsar2006", "--table", earlier / "claims.csv", "--out", earlier)
+    copy = shutil.copy(SHIPPED / "sziklai2026-worked/table.csv", earlier / "tables/claims.csv")
+    done = cli("reproduce", "sziklai2026-worked", "--table", copy, "--out", earlier)
     assert done.status == 2 and "is an input" in done.err
 
     own = shutil.copytree(load("racz2018-4").folder, tmp_path / "own")
@@ -95,7 +96,7 @@ def test_out_never_replaces_a_users_file(cli, tmp_path):
         (["racz"], "nor one of demsar2006"),
         (["--regenerate"], "Name it"),
         (["demsar2006", "--regenerate"], "nothing to regenerate"),
-        (["lee2020", "--regenerate"], "--data FILE. It is the set fruit of the R package rrcov"),
+        (["lee2020", "--regenerate"], "--data. It is the set fruit of the R package rrcov"),
         (["lee2020", "--table", "t.csv"], "--table does not apply"),
         (["racz2018-1", "--data", "d.csv"], "--data does not apply"),
         (["racz2018-1", "--table", "t.csv", "--regenerate"], "either --table"),

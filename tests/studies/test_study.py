@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -63,17 +64,29 @@ def test_lower_is_better(study):
         ({"head": HEAD + "title\n"}, "line 4"),
         ({"head": HEAD + "notes = [1]\n"}, "notes 1 must be text in quotes; got 1"),
         ({"table": ""}, r"needs a \[table\]"),
-        ({"table": '[table]\nflie = "t.csv"\n'}, "table: there is no setting 'flie'. Choose from source"),
+        ({"table": '[table]\nflie = "t.csv"\n'}, "table: flie is not a setting"),
         ({"body": ""}, "claim is missing"),
-        ({"body": FIRST + FIRST.replace('"first"', '"best"')}, "claim 2: kind must be one of value"),
-        ({"body": FIRST.replace('"A"', "[]")}, "claim 1: methods is an empty list"),
+        ({"body": FIRST + FIRST.replace('"first"', '"best"')}, "claim 2: kind must be one of 'value'"),
+        ({"body": FIRST.replace('"A"', "[]")}, "claim 1: methods is empty"),
         ({"body": FIRST.replace('"A"', '"Z"')}, "claim 1: there is no method 'Z'"),
         ({"body": FIRST + "by = \"__import__('os')\""}, "claim 1: there is no measure"),
         ({"body": '[ranking]\npublished = "yes"\n' + FIRST}, "published must be true or false"),
         ({"body": "[ranking]\nalpha = 5\n" + FIRST}, "alpha must be between"),
-        ({"body": "[ranking]\nfolds = 1.5\n" + FIRST}, "a whole number or text in quotes; got 1.5"),
+        (
+            {"body": "[ranking]\nfolds = 1.5\n" + FIRST},
+            "folds must be a whole number or text in quotes or a list; got 1.5",
+        ),
         ({"body": '[ranking]\nunranked = "time"\n' + FIRST}, "no row 'time'"),
         ({"body": '[[claim]]\ntext = "t"\nkind = "value"\nequals = nan\n'}, "must be a number or a table"),
+        ({"body": "[ranking]\nfolds = [[1], [0]]\n" + FIRST}, "ranking: folds 2 1: .* greater than 0"),
+        ({"body": "[ranking]\nfolds = [[1], [9]]\n" + FIRST}, "rows from 1 to 8"),
+        ({"body": '[ranking]\nrows = "sets"\n' + FIRST}, "rows must be 'datasets', 'splits' or 'merits'"),
+        (
+            {"table": REPLICATION.replace("select = 2", 'select = "2"')},
+            "classifiers: Q: select must be a whole",
+        ),
+        ({"head": HEAD + "notes = " + "[" * 5000 + "]" * 5000 + "\n"}, "nested too deeply"),
+        ({"body": "[ranking]\nalpha = 1e99999999999999999999\n" + FIRST}, "out of range"),
         ({"body": "[resampling]\ncomponents = [1, 2]\niterations = 5\n" + FIRST}, "two runs"),
     ],
 )
@@ -129,7 +142,10 @@ def test_the_papers_srd_values_are_reproduced_by_a_table_that_has_them(tmp_path)
     table["NMC"] = exchanged([(0, 26), (1, 25), (2, 24), (3, 5)])
     table.to_csv(tmp_path / "copy.csv")
     first = reproduce("racz2018-1", table=tmp_path / "copy.csv").claims.loc[1]
-    assert (first["outcome"], first["found"]) == ("reproduced", "SRD: SIMCA 47.802 and Worst 40.66")
+    assert (first["outcome"], first["found"]) == (
+        "reproduced",
+        "The SRD is 47.802% for SIMCA and 40.66% for Worst.",
+    )
 
 
 def test_a_copy_may_be_typed_differently(tmp_path):
@@ -180,7 +196,24 @@ def test_a_replication_from_settings_to_a_stored_table(study, tmp_path):
     study(LEADS, table=REPLICATION.replace("select = 2", "select = 1"))
     with pytest.raises(InputError, match="have changed since"):
         reproduce(folder)
-    assert "differs from the stored one in" in reproduce(folder, regenerate=True, n_jobs=1).input.notes[0]
+    assert "differs from the stored one in" in reproduce(folder, regenerate=True, n_jobs=1).notes[-2]
+
+
+@pytest.mark.parametrize(
+    ("stored", "note"),
+    [
+        (0.99, "No claim's outcome changes."),
+        (0.0, "The outcome of 1 claim changes: claim 1 is now “replicated”."),
+    ],
+)
+def test_regenerating_says_whether_an_outcome_changes(study, stored, note):
+    claim = '[[claim]]\ntext = "t"\nkind = "range"\nby = "*setosa"\nmethods = "L"\nmin = 0.9\n'
+    folder = study(claim, table=REPLICATION.replace('"loo"', '"kfold", repeats = 1'))
+    computed = reproduce(folder, regenerate=True, n_jobs=1).input.computed
+    computed.table.loc["sensitivity setosa", "L"] = stored
+    computed.save(folder)
+    difference, change = reproduce(folder, regenerate=True, n_jobs=1).notes[-2:]
+    assert "in 1 of 9 cells" in difference and change == note
 
 
 def test_a_classifier_that_fails_is_reported_and_counts_as_the_worst(study, tmp_path):
@@ -192,12 +225,12 @@ def test_a_classifier_that_fails_is_reported_and_counts_as_the_worst(study, tmp_
     iris.insert(0, "ID", np.arange(150) * 3 + 7)  # as a feature, it would give the class away
     iris.iloc[0, 1] = np.nan
     iris.iloc[:104].to_csv(tmp_path / "few.csv", index=False)  # four rows of a class are too few for QDA
-    with pytest.raises(InputError, match="pass it with --data"):
+    with pytest.raises(InputError, match="pass it with data"):
         reproduce(folder, regenerate=True)
     result = reproduce(folder, data=tmp_path / "few.csv", n_jobs=1)
     assert result.table["Q"].isna().tolist() == [True, True, False, False]
-    notes = " ".join(result.input.notes)
-    assert "Q failed on few" in notes and "counts as the worst" in notes
+    notes = " ".join(result.notes)
+    assert "Q failed on few" in notes and "worst" in notes
     assert "Left out 1 row with an empty cell" in notes and "ID" in notes
     assert "not the study's own data" in result.input.details[1]
 
@@ -216,3 +249,77 @@ def test_a_damaged_stored_table(tmp_path):
     (folder / "replication.json").write_text("[]")
     with pytest.raises(InputError, match="cannot be read"):
         reproduce(folder)
+
+
+@pytest.mark.parametrize(
+    "name", ["../outside.csv", "link.csv", "ABSOLUTE", "a\\u0000b", "sub/../../outside.csv"]
+)
+@pytest.mark.parametrize("section", ["table", "replication"])
+def test_a_study_may_name_only_files_in_its_folder(study, tmp_path, name, section):
+    outside = tmp_path / "outside.csv"
+    outside.write_text("private words\n")
+    name = name.replace("ABSOLUTE", outside.as_posix())
+    text = f'[table]\nfile = "{name}"\n' if section == "table" else REPLICATION.replace("sklearn:iris", name)
+    folder = study(LEADS, table=text)
+    (folder / "link.csv").symlink_to(outside)
+    with pytest.raises(InputError, match="only files inside its own folder") as error:
+        reproduce(folder, regenerate=section == "replication")
+    assert "private" not in str(error.value)
+
+
+def test_a_summary_may_name_only_its_neighbours(study):
+    summary = '[summary]\nquestion = "?"\nmethods = "A"\npart = { study = "../.." }\n'
+    with pytest.raises(InputError, match="a study beside this one"):
+        reproduce(study(table=summary))
+
+
+APART = '[[claim]]\ntext = "t"\nkind = "order"\norder = ["A", "C"]\ntest = "SRD"\n'
+
+
+def test_figures_of_merit_allow_no_default_test(study):
+    assert reproduce(study('[ranking]\nrows = "datasets"\n' + APART)).counts["not checked"] == 0
+    claims = reproduce(study('[ranking]\nrows = "merits"\n' + APART + FIRST)).claims
+    assert claims["outcome"].tolist() == ["not checked", "reproduced"]
+    assert "no valid test. By the published procedure it would hold." in claims.at[1, "found"]
+    row = reproduce(study('[ranking]\nrows = "merits"\npublished = true\n' + APART)).claims.loc[1]
+    assert (row["outcome"], row["default_outcome"]) == ("reproduced", "not checked")
+
+
+def test_splits_get_the_corrected_test_of_the_scores(study):
+    claim = APART.replace('test = "SRD"', 'by = "mean rank"\ntest = "level"').replace('"C"', '"B"')
+    result = reproduce(study('[ranking]\nrows = "splits"\ntest_size = 0.2\n' + claim))
+    expected = srdmeta.level(srdmeta.Scores(result.table, rows="splits", test_size=0.2)).pairs
+    pvalues = result.analysis.default.tests["level"].pvalues
+    assert [pvalues.at[pair.a, pair.b] for pair in expected.itertuples()] == expected[
+        "pvalue_adjusted"
+    ].tolist()
+
+
+def test_a_study_that_does_not_say_what_its_rows_are_goes_by_the_table(study):
+    folder = study(APART)
+    table = pd.read_csv(folder / "table.csv", index_col=0)
+    table.set_axis(pd.RangeIndex(1, 9, name="fold")).to_csv(folder / "table.csv")
+    assert reproduce(folder).counts["not checked"] == 1
+
+
+def test_a_gpcm_that_decides_nothing_shares_no_method_with_srd(study):
+    claim = '[[claim]]\ntext = "t"\nkind = "range"\nby = "shared by*"\nmethods = "top 1"\nmin = 1\n'
+    folder = study(claim)
+    (folder / "table.csv").write_text("set,A,B,C\niris,5,1,2\nwine,6,3,1\nglass,7,2,3\n")
+    assert reproduce(folder).claims.at[1, "outcome"] == "differs"
+
+
+def test_a_study_that_the_first_release_stored():
+    """Its table has several figures for each data set, which that release tested as if independent."""
+    result = reproduce(Path(__file__).parent / "released")
+    assert result.table.shape == (16, 6) and result.table.iloc[0, 0] == 0.595401
+    assert result.counts["replicated"] == result.counts["not replicated"] == 3
+    assert (result.claims["default_outcome"] == "not checked").sum() == 3
+
+
+def test_gromskis_study_opens_as_first_released(shipped, tmp_path):
+    folder = shutil.copytree(load("gromski2014").folder, tmp_path / "old")
+    text = (folder / "study.toml").read_text("utf-8")
+    (folder / "study.toml").write_text(text.replace('rows = "merits"', ""), "utf-8")
+    result = reproduce(folder)
+    assert len(result.table) == 22 and result.verdict == shipped("gromski2014").verdict
