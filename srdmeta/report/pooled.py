@@ -114,8 +114,8 @@ def report_of(result: Pooled, *, title: str | None = None) -> Report:
     forest = Figure(
         "forest",
         f"{focus} in each study",
-        f"The share of its comparisons that {focus} wins in each study, and its pooled chance. A dot far from "
-        "its tick is a study that disagrees with the rest.",
+        f"The share of its comparisons that {focus} wins in each study. A dot far from its tick is a study that "
+        "disagrees with the rest. The pooled chance is against all rivals alike, however often each was met.",
         lambda: plot.forest(result),
     )
     heatmap = Figure(

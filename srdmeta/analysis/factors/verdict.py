@@ -34,7 +34,7 @@ def _sentence(result: "FactorEffects", response: str) -> str:
     for name in factors[real[factors]]:
         advice = _advice(result, response, name)
         if parts:
-            parts.append(f"So does {name} ({shares[name]:.0%}), if less: {advice}.")
+            parts.append(f"Next comes {name} ({shares[name]:.0%}): {advice}.")
         else:
             how = "most" if name == factors[0] else "clearly"
             parts.append(
