@@ -161,7 +161,7 @@ def test_other_adjustments():
 )
 def test_options_that_cannot_apply_are_refused(options, words):
     with pytest.raises(InputError, match=words):
-        compare(led_by(0), **options)
+        compare(Scores(led_by(0)), **options)
 
 
 def test_a_constant_best_score_leaves_the_level():
