@@ -190,7 +190,10 @@ def _sort(
     if len(numeric) > 2 and numeric[0] in free and _numbers_the_rows(sheet, numeric, bool(labels)):
         labels.append(numeric.pop(0))
     elif labels:
-        labels += _settings(sheet, labels, [at for at in free if at != numeric[-1]])
+        named_scores = [
+            at for at in numeric if measures.sense(sheet.names[at]) or measures.is_generic(sheet.names[at])
+        ]
+        labels += _settings(sheet, labels, [at for at in free if at not in (named_scores or numeric[-1:])])
     guessed = len(labels) == 1 and not given and not sheet.levels and sheet.kind(labels[0]) == "numbers"
     if guessed and not names.is_blank(name := sheet.names[labels[0]]):
         notes.append(
@@ -250,7 +253,7 @@ def _settings(sheet: Sheet, labels: list[int], candidates: list[int]) -> list[in
             break
         uses = np.bincount((key := Key("", sheet.labels(at))).codes)
         even = uses.min() > 1 and 4 * uses.min() >= uses.max()
-        if even and groups(*keys, key) >= 1.2 * before and not measures.sense(sheet.names[at]):
+        if even and groups(*keys, key) >= 1.2 * before:
             keys.append(key)
             found.append(at)
     return found

@@ -30,7 +30,7 @@ def higher_is_better(draft: Draft, options: Options, merits: bool, needed: bool)
         or "metric" in draft.labels
         or (len(draft.measure) > 1 and not measures.is_generic(draft.measure))
     )
-    if not measured and not guess.any():
+    if not guess.any() and (not measured or merits):
         return signs >= 0
     unsaid, labels = signs == 0, draft.labels.get("metric", draft.rows)
     lower, blank = unsaid & (guess < 0) & ~sure, unsaid & (guess == 0) & bool(measured)
@@ -106,7 +106,7 @@ def evidence(draft: Draft, merits: bool) -> tuple[np.ndarray, np.ndarray, str]:
     shown = draft.footer or (
         int(np.sign(bold.sum())) if abs(bold.sum()) >= max(0.7 * np.count_nonzero(bold), 3) else 0
     )
-    whole, stated, why = _headed(draft, with_prose=shown <= 0 and 2 * np.count_nonzero(own) < size)
+    whole, stated, why = _headed(draft, with_prose=shown <= 0 and 2 * int(np.count_nonzero(own)) < size)
     if not (own.any() or whole or shown or draft.recorded is not None):
         return own, sure, why
     if shown < 0 and not whole and not own.any():

@@ -148,7 +148,7 @@ def _pivot(block: Block) -> tuple[np.ndarray, list[Key]]:
         keys += [key.take(np.repeat(line, len(column))) for key in having(block.down, *roles)]
         keys += [key.take(np.tile(column, len(line))) for key in having(block.across, *roles)]
     shape = [int(place.max()) + 1 for place in places]
-    limits.check_size(*shape, lines=True)
+    limits.check_size(shape[0], shape[1], lines=True)
     source, numbers = np.full(shape, -1), np.arange(len(places[0]))
     source[*places] = numbers
     if len(twice := numbers[source[*places] != numbers]):

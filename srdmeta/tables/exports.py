@@ -141,10 +141,7 @@ def stack(sheets: dict[Path, Sheet]) -> Sheet:
     if all(frame.shape[1] == 2 for frame in frames) and len({frame.columns[1] for frame in frames}) > 1:
         frames = [frame.set_axis([heads[0], "score"], axis=1) for frame in frames]
     for path, frame in zip(sheets, frames, strict=True):
-        if (
-            not frame.columns.is_unique
-            or 2 * len(frame.columns.intersection(frames[0].columns)) < frame.shape[1]
-        ):
+        if not frame.columns.is_unique or 2 * len({*frame} & {*frames[0]}) <= len({*frame} | {*frames[0]}):
             raise InputError(
                 f"{path} has other columns than {next(iter(sheets))}. Files are read together only if they "
                 "are alike."

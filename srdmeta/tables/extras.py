@@ -14,7 +14,7 @@ from .draft import Draft, cells
 from .options import Options
 from .questions import Question, exclude_or_keep, named
 from .sheet import BOLD_CELL
-from .summaries import is_mean, is_unlike, matches, ranks_of
+from .summaries import is_mean, is_unlike, matches, may_end_in_mean, ranks_of
 
 
 def is_kept(label: Hashable, options: Options) -> bool:
@@ -69,7 +69,11 @@ def drop_summaries(draft: Draft, options: Options) -> Draft:
     """Leave out what the values prove a summary, and ask about what only looks like one."""
     rows, methods = draft.rows, draft.methods
     of_rows, of_methods = _suspects(rows, options), _suspects(methods, options)
-    if not (of_rows or of_methods):
+    sides = ((of_rows, draft.values), (of_methods, draft.values.T))
+    if not any(
+        any(kind for kind, _ in kinds.values()) or (kinds and may_end_in_mean(values))
+        for kinds, values in sides
+    ):
         return draft
     aside = [at for at, name in enumerate(methods) if names.is_count(name) or names.is_reference(name)]
     aside += [at for at, name in enumerate(methods) if not options.rule and is_kept(name, options)]
@@ -113,15 +117,9 @@ def drop_summaries(draft: Draft, options: Options) -> Draft:
 
 
 def _suspects(labels: pd.Index, options: Options) -> dict[int, tuple[str, bool]]:
-    """The kind of summary that each label suggests, and whether it says no more.
-
-    At the ends any name may be a summary's, as in another language, but not a numbered one such as set12.
-    """
-    if labels.dtype.kind != "O":
-        return {}
-    cells, size = np.asarray(labels), len(labels)
-    ends = [at for at in (0, size - 3, size - 2, size - 1) if size > 4 and not str(cells[at])[-1:].isdigit()]
-    kinds = dict.fromkeys(ends, ("", False))
+    """The kind of summary that each label suggests, "" for any, and whether it says no more."""
+    cells = np.asarray(labels).tolist() if labels.dtype.kind == "O" else []
+    kinds = dict.fromkeys(names.may_hide_summary(cells), ("", False))
     kinds |= {at: kind for at in names.telling(labels) if (kind := names.summary_kind(cells[at]))}
     return {at: kinds[at] for at in sorted(kinds) if not is_kept(cells[at], options)}
 

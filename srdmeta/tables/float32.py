@@ -1,5 +1,7 @@
 """Make a float32 copy of a number equal to that number: 0.9100000262 is 0.91, and 0.33333334 is 1/3."""
 
+import math
+
 import numpy as np
 
 _CHUNK = 1 << 15  # values that stay in the cache
@@ -12,8 +14,12 @@ def restore(values: np.ndarray) -> np.ndarray:
     """Replace the copies; with none, return the same array."""
     flat = values.ravel("F")
     with np.errstate(all="ignore"):
-        parts = [start + _suspects(flat[start : start + _CHUNK]) for start in range(0, flat.size, _CHUNK)]
-        if not any(map(len, parts)):
+        parts = [
+            start + at
+            for start in range(0, flat.size, _CHUNK)
+            if len(at := _suspects(flat[start : start + _CHUNK]))
+        ]
+        if not parts:
             return values
         at = np.concatenate(parts)
         x, single = flat[at], flat[at].astype(np.float32)
@@ -39,9 +45,13 @@ def restore(values: np.ndarray) -> np.ndarray:
 
 def _suspects(values: np.ndarray) -> np.ndarray:
     """Where the fractions of over six digits stand that are a float32, or have nine digits at most."""
-    scale = 10.0 ** (5 - np.floor(np.log10(np.fmax.reduce(np.abs(values)))))
-    if not np.count_nonzero(np.abs(np.rint(values * scale) / scale - values) > 0):  # as in most typed tables
-        return np.empty(0, int)
+    first = abs(float(values[0]))
+    if 1e-9 < first < 1e6 and first == float(
+        f"{first:.6g}"
+    ):  # Then all may be short, as in most typed tables.
+        scale = 10.0 ** (5 - math.floor(math.log10(min(np.fmax.reduce(np.abs(values)), 1e300))))
+        if not np.count_nonzero(np.rint(values * scale) / scale != values):
+            return np.empty(0, int)
     bits = values.view(np.int64)
     scaled = _TO_NINE_DIGITS[bits >> 52] * values
     near = np.abs(scaled - np.rint(scaled)) < 2e-5

@@ -63,6 +63,7 @@ def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
     width, rows, separator = len(body.parts), body.rows, grid.separator
     plain, mark = _plain_columns(grid, body, options.decimal)
     columns = max(width, body.widest)
+    source: Path | io.BytesIO
     # Where the rows are just the rest of a file, pandas reads them from there, on several threads.
     if path and grid.rows[body.line - 1 :] in (rows, [*rows, ""]):
         source, skip = path, body.line - 1
@@ -79,7 +80,7 @@ def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
             quoting=csv.QUOTE_NONE,
             compression=None,
             keep_default_na=False,
-            na_values=dict.fromkeys(plain, _GAPS),
+            na_values=_GAPS,
             **_PRECISION,
         )
     values = np.empty((width, len(rows)))
@@ -87,7 +88,7 @@ def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
 
     @cache
     def typed(column: int) -> list[str]:
-        if column in texts and column not in plain:
+        if column in texts and column not in plain and all(texts[column]):  # or else NA may be a label
             return list(map(str.strip, texts[column].tolist()))
         pad = separator * column
         return [(row + pad).split(separator, column + 1)[column].strip() for row in rows]

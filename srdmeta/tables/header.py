@@ -254,7 +254,9 @@ def _header(
 
 def _is_spoilt_row(upper: list[str], lower: list[str], numeric: list[int]) -> bool:
     """Whether a row of text with a label of its own, below a full header, is one of the table's rows."""
-    if len(upper) != len(lower) or not all(upper[at] for at in numeric if at < len(upper)):
+    if len(upper) != len(lower) or len({upper[at] for at in numeric if at < len(upper)} - {""}) < len(
+        numeric
+    ):
         return False
     labels = zip(upper[: numeric[0]], lower, strict=False)
     return any(

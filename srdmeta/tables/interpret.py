@@ -34,49 +34,6 @@ def arrange(sheet: Sheet, options: Options) -> Draft:
     return drop_copies(draft_of(block))
 
 
-def as_arranged(frame: pd.DataFrame, options: Options) -> Draft | None:
-    """A frame of numbers in which `arrange` would find nothing to change; None for any other."""
-    rows, methods = frame.index, frame.columns
-    if (
-        options.arranges
-        or isinstance(rows, pd.MultiIndex)
-        or isinstance(methods, pd.MultiIndex)
-        or frame.empty
-    ):
-        return None
-    some = (
-        tuple(np.asarray(labels[:50] if len(labels) > 200 and labels is rows else labels).tolist())
-        if labels.dtype.kind == "O"
-        else ()
-        for labels in (rows, methods)
-    )
-    if not (_are_plain(*some, rows.name, methods.name) and rows.is_unique and methods.is_unique):
-        return None
-    limits.check_size(*frame.shape)
-    values = frame.to_numpy()
-    if values.dtype.kind not in "fiu" or (first := values[:6, 0].tolist()) == sorted(set(first)):
-        return None
-    return Draft(
-        np.asfortranarray(values, float),
-        methods,
-        {"row": rows},
-        headings=[str(methods.name or "")],
-        corner=str(rows.name or ""),
-    )
-
-
-@lru_cache(maxsize=64)
-def _are_plain(rows: tuple[Any, ...], methods: tuple[Any, ...], corner: Any, heading: Any) -> bool:
-    return not (
-        any(names.heading(name) or names.tells(name) or str(name) != str(name).strip() for name in methods)
-        or any(names.spread_of(row) is not None for row in rows)
-        or any(names.heading(side) == "method" for side in str(corner).replace("\\", "/").split("/"))
-        or names.heading(heading or "") not in ("counter", "method", None)
-        or names.names_runs(names.numbered(methods))
-        or names.share_of_methods(rows) - names.share_of_methods(methods) >= 0.25
-    )
-
-
 def clean(draft: Draft, options: Options) -> Draft:
     """Leave out what is no result."""
     whole = draft

@@ -73,7 +73,7 @@ def _around(lines: list[str], start: int, end: int) -> tuple[str, str]:
     after = [line.strip() for line in lines[end : end + 4] if line.strip()]
     heading = next((line.strip("# ") for line in before if line.startswith("#")), "")
     prose = [
-        *[*takewhile(lambda line: not re.search(r"^#|\||</table", line), before[:6])][::-1],
+        *[*takewhile(lambda line: not re.search(r"\||</table", line), before[:6])][::-1],
         *takewhile(lambda line: not re.search(r"^#|\||<table", line), after),
     ]
     return plain_markdown(heading), plain_markdown(" ".join(prose))
@@ -104,8 +104,8 @@ def html_tables(text: str, lines: list[str]) -> Iterator[Table]:
                     for down in range(high)
                     for right in range(wide)
                 }
-            cells = (spans.get((at, column)) for column in count())
-            rows.append((row.sourceline or 1, [*takewhile(lambda cell: cell is not None, cells)]))
+            width = next(column for column in count() if (at, column) not in spans)
+            rows.append((row.sourceline or 1, [spans[at, column] for column in range(width)]))
         start = (table.sourceline or 1) - 1
         end = next((at for at in range(start, len(lines)) if "</table" in lines[at].lower()), start) + 1
         heading, prose = _around(lines, start, end)

@@ -148,18 +148,28 @@ def numbered(labels: Sequence[Hashable]) -> str | None:
     return stems.pop() if len(stems) == 1 and any(re.search(r"\d", str(label)) for label in some) else None
 
 
+def may_hide_summary(labels: Sequence[Hashable]) -> list[int]:
+    """At the ends any name may be a summary's, as in another language, but not a numbered one such as set12."""
+    ends = (0, len(labels) - 3, len(labels) - 2, len(labels) - 1) if len(labels) > 4 else ()
+    return [at for at in ends if not str(labels[at])[-1:].isdigit()]
+
+
 def telling(labels: pd.Index) -> tuple[int, ...]:
     """Where the labels stand that suggest a summary, a fact or a measure. Quick for long lists of plain names."""
-    return _telling(tuple(np.asarray(labels).tolist())) if labels.dtype.kind == "O" else ()
+    return telling_among(tuple(np.asarray(labels).tolist())) if labels.dtype.kind == "O" else ()
 
 
 @lru_cache(maxsize=16)
-def _telling(labels: tuple[Hashable, ...]) -> tuple[int, ...]:
+def telling_among(labels: tuple[Hashable, ...]) -> tuple[int, ...]:
     stems = "\0".join(map(str, labels)).translate(_NO_DIGITS).split("\0")
     found = {
         stem for stem in set(stems) if len(stem) < 2 or tells(stem) or tells(stem + "1") or tells(stem + "2")
     }
-    return tuple(at for at, stem in enumerate(stems) if stem in found and tells(labels[at])) if found else ()
+    return (
+        tuple(at for at, stem in enumerate(stems) if stem in found and tells(labels[at]))
+        if found and labels
+        else ()
+    )
 
 
 def tells(label: Hashable) -> bool:

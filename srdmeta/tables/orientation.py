@@ -122,10 +122,6 @@ def _shape(values: np.ndarray) -> float:
         clear = [np.nanvar(means, ddof=1) * ranks.size / means.size > 4 * noise for means in (columns, rows)]
         ratio = np.nanstd(columns, ddof=1) / np.nanstd(rows, ddof=1)
         most = np.inf if all(clear) else 2.9
-        return (
-            min(ratio, most)
-            if ratio > 1 and clear[0]
-            else -min(1 / ratio, most)
-            if ratio < 1 and clear[1]
-            else 0
-        )
+        if ratio > 1 and clear[0]:
+            return float(min(ratio, most))
+        return -float(min(1 / ratio, most)) if ratio < 1 and clear[1] else 0

@@ -41,7 +41,8 @@ class OpenQuestions(InputError):
 
 def settle(read: Callable[[dict[str, Any]], Result], given: Mapping[str, Any]) -> Result:
     """Read. After a question, read again as if it had its first answer, to learn what else is open."""
-    options, asked = dict(given), list[Question]()
+    options = dict(given)
+    asked: list[Question] = []
     while True:
         try:
             result = read(options)

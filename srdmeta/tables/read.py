@@ -18,8 +18,9 @@ from .exports import stack
 from .formats import read_bytes
 from .from_file import from_file
 from .from_frame import as_frame, from_frame
-from .interpret import arrange, as_arranged, clean, revised, scores_of, with_metrics
+from .interpret import arrange, clean, revised, scores_of, with_metrics
 from .options import COLUMN_OPTIONS, Options, ReadOptions, as_names
+from .plain import plain_scores
 from .questions import OpenQuestions, Question, settle
 from .scale import ask_about_strangers
 from .sheet import Sheet
@@ -108,17 +109,14 @@ def as_scores(table: Any, *, tested: bool = True, **options: Unpack[ReadOptions]
     return _Source(table).settle(read, options)
 
 
-def read_studies(studies: Any, **options: Unpack[ReadOptions]) -> dict[Hashable, Scores]:
-    """Each table of a mapping, or each file, as a study or as the studies that it names. Options apply where they fit."""
-    if isinstance(studies, str | os.PathLike | list | tuple):
-        files = files_of(studies if isinstance(studies, list | tuple) else [studies])
-        stems = [Path(Path(path).name.removesuffix(".gz")).stem for path in files]
-        studies = {
-            stem if stems.count(stem) == 1 else str(path): path
-            for stem, path in zip(stems, files, strict=True)
-        }
-    tables = studies if isinstance(studies, Mapping) else {"study": studies}
-    sources = {name: _Source(table) for name, table in tables.items()}
+def read_studies(paths: list[Any], **options: Unpack[ReadOptions]) -> dict[Hashable, Scores]:
+    """Each file as a study, or as the studies that it names. An option applies where it fits."""
+    files = files_of(paths)
+    stems = [Path(Path(path).name.removesuffix(".gz")).stem for path in files]
+    sources = {
+        stem if stems.count(stem) == 1 else str(path): _Source(path)
+        for stem, path in zip(stems, files, strict=True)
+    }
 
     def read(given: dict[str, Any]) -> dict[Hashable, Scores]:
         found, said = {}, Options(given)
@@ -260,11 +258,13 @@ class _Source:
     """Any input. It is loaded once, however often it is read with other answers."""
 
     def __init__(self, source: Any) -> None:
-        self.table, self.files, self.sheets = None, list[tuple[Any, str, bytes]](), dict[Any, Sheet]()
-        paths = source if isinstance(source, list | tuple) and source else [source]
-        if isinstance(source, pd.DataFrame | Scores):
-            self.table = source
-        elif all(isinstance(path, str | os.PathLike) for path in paths):
+        self.table: Any = source
+        self.files: list[tuple[Any, str, bytes]] = []
+        self.sheets: dict[Any, Sheet] = {}
+        if isinstance(source, (pd.DataFrame, Scores)):
+            return
+        self.table, paths = None, source if isinstance(source, list | tuple) and source else [source]
+        if all(isinstance(path, str | os.PathLike) for path in paths):
             self.files = [(path, *read_bytes(path)) for path in files_of(paths)]
         elif hasattr(source, "readline"):
             self.files = [(source, *read_bytes(source))]
@@ -282,13 +282,14 @@ class _Source:
     def scores(self, options: Options, tested: bool) -> Scores:
         if isinstance(self.table, Scores):
             return revised(self.table, options)
-        return scores_of(self.draft(options), options, tested=tested)
+        plain = None if self.table is None else plain_scores(self.table, options)
+        return plain or scores_of(self.draft(options), options, tested=tested)
 
     def draft(self, options: Options) -> Draft:
         frame = self.table.to_frame(runs=True) if isinstance(self.table, Scores) else self.table
         if frame is None:
             return clean(arrange(self.sheet(options), options), options)
-        draft = as_arranged(frame, options) or arrange(from_frame(frame, options.decimal), options)
+        draft = arrange(from_frame(frame, options.decimal), options)
         if attrs := frame.attrs:  # They may be stale, so they raise questions and answer none.
             draft.notes[:0], draft.hints = attrs.get("notes", ()), as_names(attrs.get("headings"))
             draft.headings += draft.hints

@@ -15,6 +15,7 @@ from .orientation import methods_in_lines
 from .questions import Question, exclude_or_keep, named
 
 _HELD_OUT = re.compile(r"\b(?:test|out of|held|hold ?out|ext)")
+_ASIDE = re.compile("time|sec|dur|train")
 _SUBSET = re.compile(r"\b(?:train|test|val|dev\b|cal|(?:in|out of) sample)")
 
 
@@ -153,21 +154,17 @@ def _columns_beside_methods(block: Block, options: Options) -> None:
 
 def _scores(block: Block, columns: list[Hashable]) -> list[Hashable]:
     """The only column of numbers, or all if each is a merit like accuracy. Any other choice is the user's."""
-    texts = {name: measures.words(name) for name in columns if names.spread_of(name) is None}
+    if len(columns) == 1:
+        return columns
+    gaps = {name: block.sheet.share_missing(name) for name in columns if names.spread_of(name) is None}
+    texts = {name: measures.words(name) for name in gaps if gaps[name] < 1}
     if len(texts) < 2 or all(measures.sense(name) > 0 and not _SUBSET.search(texts[name]) for name in texts):
         return list(texts) or columns
 
     def doubts(name: Hashable) -> tuple[object, ...]:
-        text, sense, gaps = texts[name], measures.sense(name), block.sheet.share_missing(name)
-        aside = re.search("time|sec|dur|train", text) is not None
-        return (
-            text != "score",
-            not measures.is_generic(name),
-            not sense,
-            aside,
-            gaps,
-            not _HELD_OUT.search(text),
-        )
+        text = texts[name]
+        likely = text == "score", measures.is_generic(name), measures.sense(name), not _ASIDE.search(text)
+        return *(not each for each in likely), round(gaps[name], 1), not _HELD_OUT.search(text)
 
     answers = [(f"rank by {name}", {"score_column": str(name)}) for name in sorted(texts, key=doubts)[:8]]
     if not any(map(measures.sense, texts)):

@@ -1,5 +1,6 @@
 """Numbers that are no scores: counts, prices, differences, or percent beside fractions, whatever they are called."""
 
+import math
 import warnings
 from collections.abc import Hashable
 
@@ -25,7 +26,7 @@ def ask_about_strangers(draft: Draft, options: Options, by_values: bool) -> None
 def _odd_methods(draft: Draft, by_values: bool) -> list[Hashable]:
     methods, values = draft.methods, draft.values[:: len(draft.values) // 500 + 1]
     facts = [at for at in names.telling(methods) if names.may_be_fact(methods[at]) and not draft.turned]
-    if not facts and not (by_values and _is_uneven(values)):
+    if not facts and not (by_values and is_uneven(values)):
         return []
     named = np.isin(range(len(methods)), facts)
     odd = _strangers(values.T, named, named & [names.is_count(name) for name in methods], by_values, True)
@@ -54,14 +55,11 @@ def _odd_rows(draft: Draft, options: Options) -> list[Hashable]:
     return [name for name in rows[odd] if not (directed and measures.sense(name))]
 
 
-def _is_uneven(values: np.ndarray) -> bool:
-    """A quick look for a column of another size, or of whole numbers."""
-    sizes, top = np.abs(values).sum(axis=0).tolist(), values[:3]
-    return (
-        not max(sizes) <= 2 * min(sizes)
-        or sum(sizes) != sum(sizes)
-        or bool((top == np.rint(top)).all(axis=0).any())
-    )
+def is_uneven(values: np.ndarray) -> bool:
+    """A quick look for a column of another size or of whole numbers, and for what is not finite."""
+    sizes, top = np.abs(values).sum(axis=0).tolist(), values[:3].T.tolist()
+    even = math.isfinite(sum(sizes)) and max(sizes) <= 2 * min(sizes)
+    return not even or any(all(map(float.is_integer, column)) for column in top)
 
 
 def _strangers(

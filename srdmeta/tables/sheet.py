@@ -49,7 +49,7 @@ class Sheet:
         return self.index if self.levels == 1 and not column else pd.Index(self.typed(column))
 
     def share_missing(self, name: Hashable) -> float:
-        return round(float(np.isnan(self.numbers([self.names.index(name)]).values).mean()), 1)
+        return float(np.isnan(self.numbers([self.names.index(name)]).values).mean())
 
     def corner(self) -> str:
         """The first cells, to show beside a question."""

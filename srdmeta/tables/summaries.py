@@ -7,6 +7,21 @@ import numpy as np
 import pandas as pd
 
 
+def may_end_in_mean(values: np.ndarray) -> bool:
+    """A quick look at the first row and the last three, which `is_mean` may then judge."""
+    size, head = len(values), values[:, :4]
+    columns = list(zip(head.sum(axis=0).tolist(), head[0].tolist(), head[-3:].T.tolist(), strict=True))
+
+    def near(value: float, mean: float) -> bool:
+        digits = len(f"{value:.5f}".rstrip("0").partition(".")[2])
+        return not abs(value - mean) > 10.0**-digits + 1e-5 * abs(value)
+
+    return all(near(first, (total - first) / (size - 1)) for total, first, _ in columns) or any(
+        all(near(last[at], (total - sum(last[at:])) / (size - 3 + at)) for total, _, last in columns)
+        for at in range(3)
+    )
+
+
 def is_mean(line: np.ndarray, base: np.ndarray) -> bool:
     """Whether a row is the mean of the others, too closely for chance."""
     with np.errstate(all="ignore"):
