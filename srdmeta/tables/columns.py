@@ -115,7 +115,7 @@ def block_of(sheet: Sheet, options: Options) -> Block:
     }
     options.check_found(*COLUMN_OPTIONS)
     notes = list(sheet.notes)
-    labels, numeric = _sort(sheet, given, options, notes)
+    labels, numeric = _sort(sheet, called, given, options, notes)
     if not numeric:
         raise InputError(
             "The table has no column of numbers. It needs one for each method, or one of scores."
@@ -129,7 +129,7 @@ def block_of(sheet: Sheet, options: Options) -> Block:
     block = Block(
         sheet, np.array(numeric), np.arange(len(sheet.index)), down, across, notes, [*sheet.headings]
     )
-    block.test_size = float(np.nanmean(sheet.numbers(sizes).values)) if sizes else None
+    block.test_size = round(float(np.nanmean(sheet.numbers(sizes).values)), 12) if sizes else None
     _drop_summary_lines(block)
     for at, key in enumerate(block.down[:-1]):  # A merged cell holds its label in its first line only.
         if key.labels[0] != "" and "" in key.levels and (at == 0 or names.heading(key.name) or key.given):
@@ -154,11 +154,11 @@ def _is_whole(values: np.ndarray) -> bool:
 
 
 def _sort(
-    sheet: Sheet, given: dict[int, str], options: Options, notes: list[str]
+    sheet: Sheet, called: list[str], given: dict[int, str], options: Options, notes: list[str]
 ) -> tuple[list[int], list[int]]:
     """The columns of labels, and those of numbers."""
     labels, numeric, beside = list[int](), list[int](), False
-    excluded, kept = options.named("exclude", sheet.names), options.named("keep", sheet.names)
+    excluded, kept = options.named("exclude", called), options.named("keep", sheet.names)
     kept += [
         at for at, name in enumerate(sheet.names) if given.get(at) == "score" or isinstance(name, names.Kept)
     ]
@@ -183,17 +183,19 @@ def _sort(
         ):
             labels.append(at)
         elif blank:
-            raise InputError(f"Column {at + 1} holds numbers but has no name. Give it one, or delete it.")
+            text = f"Column {at + 1} holds numbers but has no name. Give it one; or else:"
+            raise Question(text, [("leave it out", {"exclude": called[at]})])
         else:
             numeric.append(at)
     free = [at for at in numeric if at not in kept and isinstance(sheet.names[at], str)]
     if len(numeric) > 2 and numeric[0] in free and _numbers_the_rows(sheet, numeric, bool(labels)):
         labels.append(numeric.pop(0))
     elif labels:
+        last = [] if len(numeric) > 2 and _is_whole(sheet.values[numeric[-1]]) else numeric[-1:]
         named_scores = [
             at for at in numeric if measures.sense(sheet.names[at]) or measures.is_generic(sheet.names[at])
         ]
-        labels += _settings(sheet, labels, [at for at in free if at not in (named_scores or numeric[-1:])])
+        labels += _settings(sheet, labels, [at for at in free if at not in (named_scores or last)])
     guessed = len(labels) == 1 and not given and not sheet.levels and sheet.kind(labels[0]) == "numbers"
     if guessed and not names.is_blank(name := sheet.names[labels[0]]):
         notes.append(

@@ -43,6 +43,7 @@ def from_file(source: Any, name: str, data: bytes, options: Options) -> Sheet:
             sheet = from_json(name, text, options.decimal)
         else:
             grid = grid_of(name, text, options.sheet)
+            del text  # Its memory then serves the parser.
             same = (
                 path
                 and grid.verbatim

@@ -28,7 +28,7 @@ _COST_WORD = (
 _MERIT = (
     rf"(?:{_QUALIFIER}|b)?acc(?:uracy|uracies)?\d?|correct|(?:roc|pr)?auc\w{{0,3}}|auroc|aupr\w?|m?ap\d*|f1\w*"
     r"|f ?(?:score|measure)|prec|precision|recall|sens|sensitivity|spec|specificity|mcc|kappa|[rq][2²]\w{0,4}"
-    r"|r squared?|ccc\w{0,3}|rpd|rpiq|rer|bleu\d?|rouge\w*|meteor|psnr|ssim|m?iou|dice|jaccard|ndcg\d*|mrr"
+    r"|r squared?|rsq|ccc\w{0,3}|rpd|rpiq|rer|bleu\d?|rouge\w*|meteor|psnr|ssim|m?iou|dice|jaccard|ndcg\d*|mrr"
     r"|hits?"
     r"|nmi|ari|ner|t[pn]r|[pn]pv|efficiency|rewards?|success|throughput|fps|speed ?up|correlation|pearson"
     r"|spearman|top ?[15]|pass \d+|g ?mean|silhouette|explained|likelihood|win rate|exact match|em"
@@ -147,7 +147,11 @@ def split_off(labels: Sequence[Hashable]) -> list[tuple[str, str] | None] | None
         owners, kinds = (Counter(pair[side] for pairs in cuts for pair in pairs) for side in (0, 1))
         crossed = ([pair for pair in pairs if min(owners[pair[0]], kinds[pair[1]]) > 1] for pairs in cuts)
         found = [
-            max(pairs, key=lambda pair: (abs(sense(pair[1])), owners[pair[0]]), default=None)
+            max(
+                pairs,
+                key=lambda pair: (is_measure(pair[1]), abs(sense(pair[1])), owners[pair[0]]),
+                default=None,
+            )
             for pairs in crossed
         ]
         if 2 * found.count(None) < len(found) and mostly_named([pair[1] for pair in found if pair], 0.25):

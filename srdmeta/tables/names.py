@@ -12,7 +12,7 @@ from .measures import own_sense, words
 _TAIL = r"s?(?: ?(?:name|id|no|nr|number|num|index|idx|type))?"
 _HEADINGS = {
     "method": r"(?:\w+ )?(?:method|model|classifier|regressor|algorithm|algo?|approach|estimator|learner|clf"
-    r"|technique|solver|framework|system|agent|detector|optimi[sz]er|architecture|network|engine|implementation|methode|模型|方法)",
+    r"|technique|solver|framework|system|agent|detector|optimi[sz]er|architecture|team|network|engine|implementation|methode|模型|方法)",
     "row": r"data ?set|data|task|problem|benchmark|object|compound|molecule|case|subject|item|file|sample"
     r"|specimen|instance|game|env|environment|datensatz|数据集",
     "metric": r"(?:eval\w* )?(?:metric|measure)|figures?(?: of merit)?|merit|criterion|criteria",
@@ -107,7 +107,7 @@ def may_be_fact(name: Hashable) -> bool:
 
 def spread_of(name: Hashable) -> str | None:
     """'lda' for 'LDA_std', '' for 'SD', None for a name that is no spread."""
-    match = _SPREADS.fullmatch(words(str(name).replace("±", " sd").replace("+/-", " sd")))
+    match = _SPREADS.fullmatch(words(str(name).replace("±", " sd").replace("+/-", " sd").replace("σ", " sd")))
     return match and (match[1] or match[2] or match[3] or "")
 
 

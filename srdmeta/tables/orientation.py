@@ -21,7 +21,7 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     columns = joined(block.across).tolist()
     numbers = block.sheet.numbers(block.columns.tolist(), block.lines[:2000])
     names_say = side.like_methods - max((key.like_methods for key in block.across), key=abs)
-    corner = _corner(side.name)
+    corner = _corner(side.name) or ("method" if names.heading(side.stem or "") == "method" else None)
     if abs(names_say) >= 0.5 and corner == ("row" if names_say > 0 else "method"):
         corner = None  # It heads the header instead, as 'Method' does beside LDA and kNN.
     referenced = corner != "method" and any(map(names.is_reference, columns))
@@ -35,6 +35,7 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     )
     against += 2 * (corner in ("row", "metric", "run", "study")) + 2 * (names_say <= -0.25) + referenced
     against += 3 * (holds_ranks(numbers.values.T) or (not options.rule and str(options.reference) in columns))
+    against += 2 * (corner != "method" and len(block.across) == 1 and bool(measures.split_off(columns[:200])))
     if numbers.odd is not None:
         bold = numbers.odd == BOLD_CELL
         by_column, by_row = _marks_extremes(numbers.values, bold), _marks_extremes(numbers.values.T, bold.T)

@@ -208,7 +208,7 @@ def test_long_format_gaps_and_unclear_columns():
         (TEXT.replace("0.64", "inf"), {}, "infinite value: flax/LDA"),
         (TEXT.replace("QDA", "LDA"), {}, "repeats the name of method LDA"),
         (TEXT.replace("flax", "rice"), {}, "repeats the name of row rice"),
-        (TEXT.replace("QDA", ""), {}, "Column 3 holds numbers but has no name"),
+        (TEXT.replace("QDA", ""), {}, "(?s)Column 3 holds numbers but has no name.*exclude='column 3'"),
         (TEXT + "teff,,,,,\n", {}, "5 results are missing: teff/LDA"),
         (f"{HEAD}\nteff,,,,,\n{BODY}", {}, "5 results are missing: teff/LDA"),
         (CLEAN.assign(SVM=np.nan).to_csv(), {}, "12 results are missing: barley/SVM"),

@@ -146,6 +146,25 @@ def test_sections_and_namesakes_of_a_leaderboard():
     assert list(read("\n".join([*lines[:2], *lines[3:5], lines[6]])).columns) == ["P", "Q", "P (2)"]
 
 
+def test_layouts_of_public_files():
+    pairs = pd.concat(
+        {
+            f"{name}-L1_{metric}": CLEAN[name] * size
+            for name in CLEAN
+            for metric, size in (("PSNR", 30), ("SSIM", 1))
+        },
+        axis=1,
+    )
+    questions, scores = asked(pairs.rename_axis("Image").to_csv())
+    assert (questions, scores.methods[0], list(scores.metric.unique())) == ([], "LDA-L1", ["PSNR", "SSIM"])
+    assert_same(read(pd.concat([CLEAN.assign(simulation=at) for at in (1, 2, 3)]).to_csv()))
+    numbered = CLEAN.T.set_axis([f"Model {at}" for at in range(5)]).rename_axis("Comparison")
+    assert read(numbered.to_csv()).shape == (12, 5)
+    assert_same(read(TEXT.replace("0.91", "**_.91_**")))
+    assert_same(read(CLEAN.T.rename_axis("Method").assign(Avg=None).to_csv()))
+    assert_same(read(CLEAN.assign(**{"": CLEAN.LDA - CLEAN.QDA}).to_csv(), exclude="column 7"))
+
+
 def test_a_column_that_may_hold_true_values():
     table = CLEAN.assign(Experimental=CLEAN.median(axis=1))
     assert asked(table)[1].reference.name == "Experimental"
