@@ -46,7 +46,7 @@ def replacing(
         names = _files_in(new)
         stale = sorted(name for name in check(names) - {*names, manifest} if _is_file_of(folder, name))
         refuse_to_overwrite((folder / name for name in stale), inputs)
-        write_manifest(new / manifest, names)
+        (new / manifest).write_text(json.dumps({"format": 1, "files": names}, indent=1))
         _move_in(new, folder, [manifest, *names], stale)
 
 
@@ -70,11 +70,6 @@ def refuse_to_overwrite(outputs: Iterable[str | Path], inputs: Iterable[str | Pa
             raise InputError(
                 f"{output} is an input of this run and would be overwritten. Choose another place."
             )
-
-
-def write_manifest(path: Path, names: Iterable[str]) -> None:
-    """List the files that a later run may replace."""
-    path.write_text(json.dumps({"format": 1, "files": list(names)}, indent=1), encoding="utf-8")
 
 
 def check_manifest(path: Path, names: Iterable[str]) -> set[str]:

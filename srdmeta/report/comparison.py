@@ -58,7 +58,7 @@ def save(
         Whether the boxes of the cross-validation stand upright.
     all_pairs : bool, default False
         Beyond 400 methods, the report leaves out the tables and figures of all pairs, and says so.
-        This keeps them, at about 1 kB a pair.
+        This keeps them, at about 1.5 kB a pair.
     inputs : sequence of str or Path
         Files to protect even if they belong to the earlier report.
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-# Pairs take about 1 kB each in the files, so 400 methods take 80 MB and 2,000 would take 2 GB.
+# Pairs take about 1.5 kB each in the files, so 400 methods take 120 MB and 2,000 would take 3 GB.
 MOST_METHODS = 400
 
 
