@@ -71,6 +71,6 @@ def test_one_table_is_written_by_the_ending_of_its_name(name, tmp_path):
 
 @pytest.mark.parametrize("name", ["table.csv", "table.xlsx"])
 def test_a_name_that_is_not_valid_text_is_spelt_out(name, tmp_path):
-    sheets.write_table(pd.DataFrame({"name": ["caf\udce9"]}, dtype=object), tmp_path / name)
-    found = (pd.read_csv if name.endswith("csv") else pd.read_excel)(tmp_path / name)
+    sheets.write_table(pd.DataFrame({"name": ["caf\udce9"]}, dtype=object), path := tmp_path / name)
+    found = pd.read_csv(path) if path.suffix == ".csv" else pd.read_excel(path, engine="openpyxl")
     assert found["name"].tolist() == ["caf\\udce9"]
