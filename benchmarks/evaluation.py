@@ -115,29 +115,22 @@ class OnCopy:
         return self.model.predict(X[:, self.columns])
 
 
-def separated(model, draw, shifts, **options):
-    """Whether the verdict separates any of the copies. Class k is shifted along feature k."""
+def separated(model, draw, shifts):
+    """Whether the verdict separates the copies. Class k is shifted along feature k."""
     rng, y = np.random.default_rng(draw), np.arange(120) % 4
     X = np.hstack([shift * np.eye(4)[y] + rng.normal(size=(120, 4)) for shift in shifts])
     copies = {str(copy): OnCopy(model, copy) for copy in range(len(shifts))}
-    result = evaluate((X, y), copies, rng=draw, n_jobs=1, cache=False, **options)
+    result = evaluate((X, y), copies, rng=draw, n_jobs=1, cache=False)
     verdict = compare(result.to_scores())
     return verdict.best is not None or verdict.level.pairs["separated"].any()
 
 
 def alarms(draws=400):
-    print_row("Model", "Splits", "Copies", "Separated")
-    print_row(*["---"] * 4)
-    cases = [(name, "kfold", [1.3, 1.3]) for name in ("LDA", "1-NN", "CART")]
-    cases += [("1-NN", "kfold", [1.3] * 3), ("1-NN", "loo", [1.3, 1.3]), ("LDA", "kfold", [1.9, 1.3])]
-    for name, splits, shifts in cases:
-        hits = [separated(make(name, scale=False), draw, shifts, splits=splits) for draw in range(draws)]
-        print_row(
-            name,
-            splits,
-            f"{len(shifts)} equal" if len(set(shifts)) == 1 else "unequal",
-            f"{np.mean(hits):.1%}",
-        )
+    print_row("Model", "Shifts", "Separated")
+    print_row(*["---"] * 3)
+    for name, shift in [("1-NN", 1.3), ("LDA", 1.9), ("LDA", 1.3), ("CART", 1.3)]:
+        hits = [separated(make(name, scale=False), draw, [shift, 1.3]) for draw in range(draws)]
+        print_row(name, f"{shift} and 1.3", f"{np.mean(hits):.1%}")
 
 
 if __name__ == "__main__":
