@@ -49,6 +49,9 @@ def best_sentences(level: "Level") -> str:
     if level.best is not None:
         others = "each of the other " + count(m - 1, "method") if m > 2 else str(places.index[1])
         text = f"{level.best} scores best{over_all}. It beats {others} by more than chance."
+        means = places["mean_score"] * (1 if settings["higher_is_better"] else -1)
+        if not by_elo and (ahead := means.index[means > means.iloc[0]].tolist()):
+            text += f" That is in the typical row: {_names(ahead)} {_verb(ahead, 'has', 'have')} a better mean score."
     elif len(top) == m:
         text = f"No method scores best{over_all}: all have the same {measure.split(' ', 2)[2]}."
     elif leading := [method for method in top if method in contenders]:

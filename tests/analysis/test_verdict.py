@@ -52,6 +52,12 @@ def test_the_size_of_the_differences_outweighs_wins_by_a_hair():
     assert "A has the best mean rank, but loses" in result.verdict
 
 
+def test_a_best_method_with_a_rare_disaster_is_not_said_to_lead_on_average():
+    table = led_by(5, m=2)
+    table.loc["r3", "m0"] = -200
+    assert "That is in the typical row: m1 has a better mean score." in compare(Scores(table)).verdict
+
+
 def test_too_few_rows_are_named_as_the_cause():
     assert (
         "With 5 rows no difference can be shown: that takes at least 6." in compare(led_by(25, n=5)).verdict
