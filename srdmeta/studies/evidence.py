@@ -86,11 +86,14 @@ class Evidence:
         values = pd.concat([measure.values for measure in chosen], axis=1)
         label = f"the {over} of {len(chosen)} figures"
         if over == "range":
-            return [Measure(label, (values.max(axis=1) - values.min(axis=1)).round(12), False)]
+            ranges = (values.max(axis=1) - values.min(axis=1)).round(12)
+            return [Measure(f"{label} (smaller is better)", ranges, False)]
         directions = {measure.higher_is_better for measure in chosen}
         if len(directions) > 1:
             raise InputError("a mean needs measures that are all better when higher, or all when lower.")
-        return [Measure(label, values.mean(axis=1).round(12), directions.pop())]
+        higher = directions.pop()
+        label = label if higher else f"{label} (smaller is better)"
+        return [Measure(label, values.mean(axis=1).round(12), higher)]
 
     def tested(self, patterns: Iterable[str]) -> list[Test]:
         """The tests, each once: by default, several names stand for the same one."""

@@ -36,7 +36,7 @@ def with_values(measure: Measure, names: Iterable[str], limit: int = SHOWN) -> s
 
 def for_method(text: str, name: str) -> str:
     """'1 for A'. A measure of the whole table has no name."""
-    return f"{text} for {name}" if name else text
+    return f"{text} for {name}" if name not in ("", "overall") else f"{text} {name}".strip()
 
 
 def together(findings: list[Finding], noun: str) -> Finding:
@@ -67,7 +67,7 @@ def _pairs(test: Test, alpha: float, apart: dict[tuple[str, str], bool]) -> Find
     a, b = min(wrong or apart, key=lambda pair: -p[pair] if apart[pair] else p[pair])
     shown, name = pvalue_text(p[a, b]), capital(test.label)
     verb = "separates" if p[a, b] <= alpha else "does not separate"
-    decision = f"{verb} {a} from {b} (p {shown if shown.startswith('<') else f'= {shown}'})"
+    decision = f"{verb} {a} from {b} (p {f'< {shown[1:]}' if shown.startswith('<') else f'= {shown}'})"
     if len(apart) == 1:
         return Finding(not wrong, f"{name} {decision}.")
     if not wrong:

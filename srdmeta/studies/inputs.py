@@ -9,7 +9,6 @@ import pandas as pd
 from ..errors import InputError
 from ..text import count, option
 from . import paper
-from .evidence import matching
 from .replicate import RECORD, TABLE, Computed, compute, recipe_of, rows_are, stored
 from .sources import is_packaged
 from .study import Study
@@ -60,8 +59,7 @@ def replication_input(study: Study, regenerate: bool, data: Path | None, n_jobs:
             return fresh
         difference = _difference(fresh.table, kept.table)
         note = difference or "The regenerated table equals the stored one."
-        comparable = difference and kept.table.columns.equals(fresh.table.columns)
-        before = _replicated(study, kept, None) if comparable else None
+        before = replace(fresh, table=kept.table) if difference else None
         return replace(fresh, notes=[*fresh.notes, note], before=before)
     if kept is None:
         raise InputError(f"{study.name} has no stored table yet. Compute it with {remedy}.")
@@ -75,8 +73,6 @@ def replication_input(study: Study, regenerate: bool, data: Path | None, n_jobs:
 def _replicated(study: Study, computed: Computed, data: Path | None) -> Input:
     recipe, named, record = study.settings.replication, study.settings.table, computed.record
     assert recipe is not None
-    if not study.settings.resampling:
-        matching(recipe.classifiers, computed.table.columns, f"column in {study.folder / TABLE} for")
     details = [f"Computed by srdmeta {record['srdmeta']} with seed {record['seed']}."]
     details += [
         f"{each['name']}, {each['rows']:,} rows by {each['features']:,} variables: {each['credit']}."

@@ -1,5 +1,7 @@
 """From evidence to each claim's outcome, and the words for those outcomes."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from ..errors import InputError
@@ -18,7 +20,7 @@ OUTCOMES = {
 HOLDS = ("reproduced", "replicated")
 
 
-def judge(claims: list[Claim], analysis: Analysis, replication: bool) -> pd.DataFrame:
+def judge(claims: Sequence[Claim], analysis: Analysis, replication: bool) -> pd.DataFrame:
     """The `claims` of a `Reproduction`."""
     lines = []
     for at, claim in enumerate(claims, 1):

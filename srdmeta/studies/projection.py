@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..report.document import Figure
 
 SCORES, LOADINGS = ("training", "test"), "loading"
+KINDS = {*SCORES, LOADINGS}
 
 
 def project(X: pd.DataFrame, y: pd.Series, seed: int) -> pd.DataFrame:
@@ -68,7 +69,8 @@ def _scores(points: pd.DataFrame) -> Any:
     from ..plot.names import as_labels
     from ..plot.style import BLUE, GREEN, INK, ORANGE, VERMILION
 
-    frame, key = _frame(points), {}
+    frame = _frame(points)
+    key: dict[str, Any] = {}
     styles = zip(cycle((BLUE, VERMILION, GREEN, ORANGE, INK)), cycle("os^Dv<>"))
     for (name, own), (colour, marker) in zip(points.groupby("name"), styles, strict=False):
         for kind, face in zip(SCORES, (colour, "none"), strict=True):
@@ -85,8 +87,8 @@ def _loadings(points: pd.DataFrame) -> Any:
     points = points.sort_values(points.columns[3])
     labels, (x, y) = as_labels(points["name"]), points.iloc[:, 2:].to_numpy().T
     frame = _frame(points, widest(labels, TEXT))
-    frame.ax.axhline(0, color=GREY, linewidth=RULE)
-    frame.ax.axvline(0, color=GREY, linewidth=RULE)
+    frame.ax.axhline(0, color=GREY, linewidth=RULE, linestyle=":")
+    frame.ax.axvline(0, color=GREY, linewidth=RULE, linestyle=":")
     frame.ax.plot(x, y, "o", color=BLUE, markersize=3.5)
     frame.ax.autoscale_view()
     name_points(frame, labels, x, y, right=True)

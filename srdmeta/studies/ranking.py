@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def compared(scores: Scores, options: Ranking, *, published: bool, extremes: boo
         if max(map(max, folds), default=0) > len(scores.values):
             raise InputError(f"folds must list rows from 1 to {len(scores.values):,}.")
         folds = [[row - 1 for row in fold] for fold in folds]
-    rule = {"reference": options.reference} if scores.reference is None else {}
+    rule: Any = {"reference": options.reference} if scores.reference is None else {}
     result = compare(scores, alpha=options.alpha, folds=folds, published=published, extremes=extremes, **rule)
     if result.no_srd:
         raise InputError(result.no_srd)

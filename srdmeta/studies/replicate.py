@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from ..errors import InputError
 from ..text import option
 from .evidence import matching
-from .projection import project
+from .projection import KINDS, project
 from .sources import Raw, is_packaged, load_data, without_options
 from .study import Classifier, Data, Replication, Run, Study
 
@@ -86,8 +86,8 @@ def _stored_points(path: Path) -> pd.DataFrame | None:
     if not path.is_file():
         return None
     points = pd.read_csv(path, dtype=str, keep_default_na=False)
-    if points.shape[1] != 4 or list(points.columns[:2]) != ["kind", "name"]:
-        raise ValueError(f"{PROJECTION} needs the columns kind and name, and two axes")
+    if points.shape[1] != 4 or list(points.columns[:2]) != ["kind", "name"] or set(points["kind"]) != KINDS:
+        raise ValueError(f"{PROJECTION} needs the scores and loadings on two axes")
     return points.astype(dict.fromkeys(points.columns[2:], float))
 
 

@@ -80,7 +80,7 @@ def _figures(model: Any, X: np.ndarray, y: np.ndarray) -> list[Figure]:
             f"outlier-map-{at}",
             f"Outliers of {label}",
             "Each training row's distance within the robust model of its class (score distance) and from it "
-            "(orthogonal distance). Rows beyond either line are outliers.",
+            "(orthogonal distance). Rows beyond either line count as outliers.",
             partial(plot.outlier_map, model, label),
         )
         for at, label in enumerate(model.classes_, 1)

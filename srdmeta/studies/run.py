@@ -11,10 +11,11 @@ import pandas as pd
 from ..errors import InputError
 from ..text import option
 from . import ranking, resampling, robust, summary
-from .evidence import Analysis
+from .evidence import Analysis, matching
 from .inputs import Input, paper_input, replication_input, summary_input
 from .judging import changes, judge
 from .outcome import Reproduction
+from .replicate import TABLE
 from .study import Study, load
 
 
@@ -117,7 +118,9 @@ def _analysis(study: Study, given: Input) -> Analysis:
         )
     if recipe and settings.resampling:
         return resampling.analyse(given.table, settings.resampling, [run.label for run in recipe.run])
-    table = given.table[list(recipe.classifiers)] if recipe and given.replication else given.table
+    table = given.table
+    if recipe and given.replication:
+        table = table[matching(recipe.classifiers, table.columns, f"column in {TABLE} for")]
     notes = [given.label, *given.notes] if given.replication else given.notes
     return ranking.analyse(ranking.scores_of(table, settings.ranking, given.rows, notes), settings.ranking)
 

@@ -60,13 +60,17 @@ def _place(fault: Any, value: Any) -> list[str | int]:
     return [*place, fault["loc"][-1]] if fault["type"] == "missing" else place
 
 
+def _shown(value: object) -> str:
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "a table"
+    return repr(value) if isinstance(value, str) else str(value)
+
+
 def _message(place: list[str | int], faults: list[Any]) -> str:
     name = "".join(f" {step + 1}" if isinstance(step, int) else f": {step}" for step in place)[2:]
     fault = next((fault for fault in faults if fault["type"] not in _WANTED), faults[0])
     given, context = fault["input"], fault.get("ctx", {})
-    shown = {list: "a list", dict: "a table"}.get(type(given)) or (
-        str(given) if isinstance(given, Decimal) else repr(given)
-    )
+    shown = _shown(given)
     match fault["type"]:
         case "missing":
             return f"{name} is missing."

@@ -75,7 +75,7 @@ def tallies(lines: pd.DataFrame) -> dict[str, Measure | Absent]:
 
 
 def places_table(lines: pd.DataFrame) -> Table:
-    cells = {}
+    cells: dict[str, pd.Series] = {}
     for name in ("mean rank", "SRD"):
         place = lines[f"place by {name}"].astype(str) + " of " + lines["methods"].astype(str)
         place = place.mask(lines[f"significantly behind by {name}"] == 1, "*" + place)

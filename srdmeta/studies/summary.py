@@ -9,7 +9,6 @@ import pandas as pd
 
 from ..analysis.pooling import Pooled, pool
 from ..analysis.pooling.verdict import chance_text
-from ..errors import InputError
 from ..report.document import Figure, Table
 from ..scores import Scores
 from ..text import count, listing
@@ -38,7 +37,8 @@ class Replicated:
         recipe, ranking = self.study.settings.replication, self.study.settings.ranking
         assert recipe
         columns = [matching([name], self.table, "column")[0] for name in self.part.columns or options.methods]
-        rivals = [name for name in recipe.classifiers if name not in columns + self.part.without]
+        known = matching(recipe.classifiers, self.table, "column")
+        rivals = [name for name in known if name not in columns + self.part.without]
         names = [*(options.same.get(name, name) for name in rivals), method]
         table = self.table[[*rivals, columns[options.methods.index(method)]]].set_axis(names, axis=1)
         rows = rows_are(self.study, table.index)
@@ -56,8 +56,9 @@ def analyse(options: Summary, parts: list[Replicated]) -> Analysis:
     scores = {method: [part.scores(options, method) for part in parts] for method in options.methods}
     studies = [part.study for part in parts]
     default, published = (standings(studies, scores, published=flag) for flag in (False, True))
-    verdict, tables, pooled = [f"{options.question} One replication is too few to pool."], [], {}
-    pools = {method: _pools(parts, own, method) for method, own in scores.items() if len(parts) > 1}
+    verdict, tables, pooled = [f"{options.question} Pooling needs the test rows of two replications."], [], {}
+    tested = [part for part in parts if not part.origins["training"].all()]
+    pools = {method: _pools(parts, own, method) for method, own in scores.items() if len(tested) > 1}
     if pools:
         verdict, tables = list(_answer(options.question, pools)), [_chances_table(pools)]
         chances = pd.Series({name: own.by_study.ranking.at[name, "chance"] for name, own in pools.items()})
@@ -73,12 +74,13 @@ def analyse(options: Summary, parts: list[Replicated]) -> Analysis:
 
 
 def _pools(parts: list[Replicated], tables: list[Scores], method: str) -> Pools:
-    whole, pieces, sharing = {}, {}, {}
+    whole, pieces = {}, {}
+    sharing: dict[str, list[str]] = {}
     for part, scores in zip(parts, tables, strict=True):
         origin = part.origins.loc[scores.row_labels]
         tested = ~origin["training"].to_numpy(bool)
         if not tested.any():
-            raise InputError(f"{part.study.name} has no score on test rows.")
+            continue
         scores, origin = scores.take(tested), origin[tested]
         whole[part.study.name] = replace(scores, rows="datasets" if origin["source"].is_unique else "merits")
         for source in origin["source"].unique():
