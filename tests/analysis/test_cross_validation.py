@@ -39,7 +39,7 @@ def test_values_and_tests_equal_plain_definitions(n, levels):
 def test_many_folds_use_the_normal_curve():
     result = cross_validate(random_table(200, 2), folds="loo")
     differences = (result.folds["m0"] - result.folds["m1"]).round(9)
-    expected = stats.wilcoxon(differences, method="asymptotic", correction=True).pvalue
+    expected = stats.wilcoxon(differences, method="approx", correction=True).pvalue
     assert result.tests.loc[0, "wilcoxon_pvalue"] == pytest.approx(expected, rel=1e-9, abs=0)
 
 
