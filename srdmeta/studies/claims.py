@@ -32,9 +32,12 @@ class Claim(Section):
     def check(self, evidence: Evidence) -> Finding:
         raise NotImplementedError
 
-    def measures(self) -> list[str]:
-        """The names of the measures that it asks for."""
-        return [*getattr(self, "by", ()), *getattr(self, "than", ())]
+    def named(self, *settings: str) -> list[str]:
+        """The names in these of its settings, however they are grouped."""
+        values = [value for name, value in self if name in settings and isinstance(value, list | dict)]
+        return [
+            name for value in values for each in value for name in ([each] if isinstance(each, str) else each)
+        ]
 
 
 class Unchecked(Claim):

@@ -17,7 +17,7 @@ from .study import Settings
 
 def read(path: Path, settings: Settings, *, own: bool) -> tuple[pd.DataFrame, str, list[str]]:
     """The table, what its rows seem to be, and notes. A study's `own` file holds nothing but what it ranks."""
-    said: dict[str, Any] = {"keep": _named_rows(path, settings)}
+    said = _as_the_study_says(path, settings)
     with without_options():
         try:
             table = read_table(path, **said)
@@ -28,21 +28,29 @@ def read(path: Path, settings: Settings, *, own: bool) -> tuple[pd.DataFrame, st
             table = read_table(path, **said)
     notes, table.attrs = list(table.attrs["notes"]), {}
     return (
-        table.rename(index=str, columns=str),
+        table.rename(index=str, columns=str).rename_axis(columns=None),
         settings.ranking.rows or _rows_in(path, said, len(table)),
         notes,
     )
 
 
-def _named_rows(path: Path, settings: Settings) -> list[str]:
-    """The rows that the study names. The reader would leave out some, such as standard deviations."""
-    with suppress(InputError):  # read_table says what is wrong
+def _as_the_study_says(path: Path, settings: Settings) -> dict[str, Any]:
+    """Options for the reader, which would otherwise turn some tables, and leave out rows of deviations."""
+    try:
         cells = read_columns(path, text=[0])
-        labels = [row for row in (*cells.index, *cells.iloc[:, 0]) if isinstance(row, str)]
-        claimed = {name for claim in settings.claim for name in claim.measures()}
-        patterns = settings.ranking.unranked + settings.ranking.lower_in
-        return [row for row in labels if row in claimed or any(fitting(each, [row]) for each in patterns)]
-    return []
+    except InputError:  # read_table says what is wrong
+        return {}
+    labels = [row for row in (*cells.index, *cells.iloc[:, 0]) if isinstance(row, str)]
+    claimed = {name for claim in settings.claim for name in claim.named("by", "than")}
+    patterns = settings.ranking.unranked + settings.ranking.lower_in
+    keep = [row for row in labels if row in claimed or any(fitting(each, [row]) for each in patterns)]
+    places = ("methods", "equals", "order", "pairs", "groups")
+    methods = {
+        settings.ranking.reference,
+        *(name for claim in settings.claim for name in claim.named(*places)),
+    }
+    across = len(methods & {*cells.columns[1:]}) > len(methods & {*labels})
+    return {"keep": keep, "methods_in": "columns" if across else None}
 
 
 def _rows_in(path: Path, said: dict[str, Any], size: int) -> str:
