@@ -66,6 +66,8 @@ def _limited(file: BinaryIO | Any) -> bytes:
 
 def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text of a file, and its encoding: as given, or as its mark says, or UTF-8, or else Excel's Western one."""
+    if re.fullmatch(rb"[\s\0\xef\xbb\xbf\xff\xfe]*+", data):  # white space and byte order marks
+        raise InputError(f"{name} is empty. It needs a header, then rows of numbers.")
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(f"{name} is {kind}, which cannot be read as a table. {_REMEDY}")
@@ -73,7 +75,7 @@ def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
         data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252", "latin-1"]
     )
     text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    if encoding and data and used != decoded.find_codec(encoding):
+    if encoding and used != decoded.find_codec(encoding):
         raise InputError(
             f"{name} cannot be read with {option('encoding', encoding)}. Name another, such as cp1251."
         )
@@ -82,8 +84,6 @@ def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
             f"{name} is neither text nor a workbook. {_REMEDY} If it is text, give {option('encoding')}."
         )
     text = unicodedata.normalize("NFC", text.lstrip("\ufeff").rstrip("\x1a"))
-    if not text or text.isspace():
-        raise InputError(f"{name} is empty. It needs a header, then rows of numbers.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, used
 
 

@@ -85,7 +85,7 @@ def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
             **_PRECISION,
         )
     values = np.empty((width, len(rows)))
-    texts = split_columns(frame.iloc[:, :width], values, range(width))
+    texts = split_columns(frame, values, range(width))
 
     @cache
     def typed(column: int) -> list[str]:

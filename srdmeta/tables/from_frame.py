@@ -14,13 +14,12 @@ from .sheet import Sheet
 
 def split_columns(frame: pd.DataFrame, values: np.ndarray, places: Sequence[int]) -> dict[int, np.ndarray]:
     """Put the columns of numbers at their places in `values`, and return the others as strings."""
-    kinds = [dtype.kind for dtype in frame.dtypes]
-    plain = [at for at, kind in enumerate(kinds) if kind in "fiu"]
-    if plain:
-        numbers = frame if len(plain) == len(kinds) else frame.iloc[:, plain]
-        values[[places[at] for at in plain]] = numbers.to_numpy(dtype=float).T
-    texts = {places[at]: strings(frame.iloc[:, at]) for at, kind in enumerate(kinds) if kind not in "fiu"}
-    values[list(texts)] = np.nan
+    texts = {}
+    for at, (_, column) in zip(places, frame.items(), strict=False):
+        if column.dtype.kind in "fiu":
+            values[at] = column.to_numpy(dtype=float)
+        else:
+            values[at], texts[at] = np.nan, strings(column)
     return texts
 
 

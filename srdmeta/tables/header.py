@@ -258,11 +258,9 @@ def _is_spoilt_row(upper: list[str], lower: list[str], numeric: list[int]) -> bo
         numeric
     ):
         return False
-    labels = zip(upper[: numeric[0]], lower, strict=False)
-    return any(
-        own and own != above and "unit" not in own.lower() and (above or not names.heading(own))
-        for above, own in labels
-    )
+    if any(names.heading(above) not in (None, "counter") for above in upper[: numeric[0]]):
+        return any(own not in ("", *upper) and "unit" not in own.lower() for own in lower[: numeric[0]])
+    return numeric[0] > 0 and not names.heading(lower[0]) and "unit" not in lower[0].lower()
 
 
 def _adds_to(upper: list[str], heads: list[list[str]], numeric: list[int]) -> bool:

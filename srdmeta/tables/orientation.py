@@ -19,6 +19,8 @@ from .summaries import holds_ranks, is_unlike
 def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     """Whether `side` names the methods. Where options are shared, `methods_in` counts only in doubt."""
     columns = joined(block.across).tolist()
+    if not options.rule and str(options.reference) in columns:
+        return False
     numbers = block.sheet.numbers(block.columns.tolist(), block.lines[:2000])
     names_say = side.like_methods - max((key.like_methods for key in block.across), key=abs)
     corner = _corner(side.name) or ("method" if names.heading(side.stem or "") == "method" else None)
@@ -34,7 +36,7 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
         _not_methods(side.labels[:2000].tolist(), [Key("", side.labels)], numbers.values.T).values()
     )
     against += 2 * (corner in ("row", "metric", "run", "study")) + 2 * (names_say <= -0.25) + referenced
-    against += 3 * (holds_ranks(numbers.values.T) or (not options.rule and str(options.reference) in columns))
+    against += 3 * holds_ranks(numbers.values.T)
     against += 2 * (corner != "method" and len(block.across) == 1 and bool(measures.split_off(columns[:200])))
     if numbers.odd is not None:
         bold = numbers.odd == BOLD_CELL

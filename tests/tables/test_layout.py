@@ -45,11 +45,12 @@ HEAD, BODY = TEXT.split("\n", 1)
         (LONG.to_csv(index=False) + f"Total,,{LONG.score.sum()}", "row Total"),
         (LONG.rename(columns={"score": "error"}).to_csv(index=False), "method from method"),
         (CLEAN.join(RANKS.add_suffix("_rank")).to_csv(), "LDA_rank"),
+        ("Details,,Values\n" + LONG.to_csv(index=False), "Details"),
         (LONG.to_csv(), "method from method"),
         (LONG.set_axis(["dataset", "variable", "value"], axis=1).to_csv(index=False), "method from variable"),
         (LONG.set_index(["dataset", "method"]).to_latex(), "method from method"),
     ],
-    ids=range(28),
+    ids=range(29),
 )
 def test_layouts(text, note):
     frame = read(text)
