@@ -111,7 +111,7 @@ class TableSource:
     @property
     def paths(self) -> list[Path]:
         """All input files."""
-        from ..tables.read import files_of
+        from ..tables.source import files_of
 
         return [Path(path).expanduser() for path in files_of(self._sources) if path != "-"]
 

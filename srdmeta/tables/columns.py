@@ -31,7 +31,7 @@ class Key:
 
     @cached_property
     def levels(self) -> list[Hashable]:
-        return self.labels.unique().tolist()
+        return self.labels.tolist() if self.labels.is_unique else self.labels.unique().tolist()
 
     @cached_property
     def stem(self) -> str | None:

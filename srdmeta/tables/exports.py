@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ..errors import InputError
-from . import measures, names
+from . import names
 from .from_frame import from_frame, to_frame
 from .sheet import Sheet
 
@@ -89,85 +89,47 @@ def _lines(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def unfold_search(sheet: Sheet) -> Sheet:
-    """scikit-learn's `cv_results_` as one score a line; any other sheet as it is."""
-    if "mean_fit_time" not in sheet.names and "params" not in sheet.names:
+    """scikit-learn's `cv_results_` with a column for each setting tried; any other sheet as it is."""
+    heads = [str(name) for name in sheet.names]
+    splits = {at: match for at, name in enumerate(heads) if (match := _SPLIT.fullmatch(name))}
+    settings = {name[6:]: sheet.typed(at) for at, name in enumerate(heads) if name.startswith("param_")}
+    settings = {name: cells for name, cells in settings.items() if len(set(cells)) > 1}
+    if not splits or not settings:
         return sheet
-    if not (
-        splits := {at: match for at, name in enumerate(sheet.names) if (match := _SPLIT.fullmatch(str(name)))}
-    ):
-        return sheet
-    settings = {
-        str(name)[6:]: sheet.typed(at)
-        for at, name in enumerate(sheet.names)
-        if str(name).startswith("param_")
-    }
-    settings = {name: cells for name, cells in settings.items() if len(set(cells)) > 1} or {
-        "": sheet.typed(sheet.names.index("params"))
-    }
-    methods = [
-        [f"{name}={cell}".lstrip("=") if cell else "" for cell in cells] for name, cells in settings.items()
-    ]
+    parts = [[cell and f"{name}={cell}" for cell in cells] for name, cells in settings.items()]
     size = len({match[1] for match in splits.values()})
     # Up to ten splits are the folds of one cross-validation, as they are by default.
-    lines = pd.MultiIndex.from_tuples(
-        [(int(match[1]), match[2]) for match in splits.values()],
-        names=["fold" if size <= 10 else "split", "metric"],
-    )
-    frame = pd.DataFrame(
-        sheet.numbers(list(splits)).values,
-        lines,
-        pd.MultiIndex.from_arrays(methods, names=[name or None for name in settings]),
-    )
+    levels = ["fold" if size <= 10 else "split", "metric"]
+    lines = pd.MultiIndex.from_tuples([(int(match[1]), match[2]) for match in splits.values()], names=levels)
+    methods = pd.MultiIndex.from_arrays(parts, names=list(settings))
+    frame = pd.DataFrame(sheet.numbers(list(splits)).values, lines, methods)
+    frame = frame if len(lines) > size else frame.droplevel("metric")
     note = "Read the test score of each split of a scikit-learn search; left out its times and summaries."
-    return replace(
-        from_frame(frame if len(lines) > size else frame.droplevel("metric")), notes=[*sheet.notes, note]
-    )
+    return replace(from_frame(frame), notes=[*sheet.notes, note])
 
 
-def stack(sheets: dict[Path, Sheet]) -> Sheet:
-    """Several files as one sheet. What differs between their names is the method, unless they name methods inside."""
-    stems = [re.split(r"(?<=[_/ .-])|(?=[_/ .-])", path.absolute().as_posix()) for path in sheets]
-    start, end = (
-        [len({*parts}) == 1 for parts in zip_longest(*(stem[::step] for stem in stems))].index(False)
-        for step in (1, -1)
-    )
-    labels = [
-        "".join(stem[start : len(stem) - end]).strip("_/ .-") or path.stem
-        for stem, path in zip(stems, sheets, strict=True)
-    ]
+def stack(sheets: dict[Any, Sheet]) -> Sheet:
+    """Several files as one sheet, with a column for what differs between their names."""
+    paths, (first, *_) = [Path(path).absolute() for path in sheets], sheets.values()
+    stems = [re.split(r"(?<=[_/ .-])|(?=[_/ .-])", path.as_posix()) for path in paths]
+    forwards, backwards = (zip_longest(*(stem[::step] for stem in stems)) for step in (1, -1))
+    start, end = ([len({*parts}) == 1 for parts in order].index(False) for order in (forwards, backwards))
+    labels = ["".join(stem[start : len(stem) - end]).strip("_/ .-") for stem in stems]
+    labels = [label or path.stem for label, path in zip(labels, paths, strict=True)]
     frames = [to_frame(sheet) for sheet in sheets.values()]
-    first = next(iter(sheets.values()))
-    heads = list(frames[0].columns)
+    heads = list(frames[0])
     if all(frame.shape[1] == 2 for frame in frames) and len({frame.columns[1] for frame in frames}) > 1:
         frames = [frame.set_axis([heads[0], "score"], axis=1) for frame in frames]
-    for path, frame in zip(sheets, frames, strict=True):
+    for path, frame in zip(paths, frames, strict=True):
         if not frame.columns.is_unique or 2 * len({*frame} & {*frames[0]}) <= len({*frame} | {*frames[0]}):
             raise InputError(
-                f"{path} has other columns than {next(iter(sheets))}. Files are read together only if they "
-                "are alike."
+                f"{path.name} has other columns than {paths[0].name}, so they make no one table."
             )
-    roles = {names.heading(name) for name in heads}
-    inside = "method" in roles or (
-        len(heads) > 2
-        and names.numbered(heads[1:]) is None
-        and not any(map(measures.sense, heads))
-        and names.share_of_methods(heads[1:]) > names.share_of_methods(labels)
-    )
-    role = (
-        "method" if not inside else "file name" if "row" in roles and "method" not in roles else "source file"
-    )
-    frame = (
-        pd.concat(frames, keys=labels, names=[role if role != "file name" else "from file"])
-        .droplevel(1)
-        .reset_index()
-    )
-    notes = [
-        f"Read {len(sheets)} files, told apart by their names.",
-        *(note for sheet in sheets.values() for note in sheet.notes),
-    ]
-    headings = (
-        "".join(stems[0][len(stems[0]) - end :]),
-        Path("".join(stems[0][:start])).name,
-        *first.headings[:-1],
-    )
-    return replace(from_frame(frame), notes=notes, headings=headings, prose=first.prose, is_file=True)
+    # The files are the methods, unless they name methods inside.
+    inside = "method" in map(names.heading, heads) or names.share_of_methods(heads[1:]) >= 0.3
+    frame = pd.concat(frames, keys=labels, names=["source file" if inside else "method"]).droplevel(1)
+    notes = [note for sheet in sheets.values() for note in sheet.notes]
+    notes.insert(0, f"Read {len(sheets)} files, told apart by their names.")
+    common = "".join(stems[0][len(stems[0]) - end :]), Path("".join(stems[0][:start])).name
+    sheet = replace(from_frame(frame.reset_index()), notes=notes, is_file=True)
+    return replace(sheet, headings=(*common, *first.headings[:-1]), prose=first.prose)

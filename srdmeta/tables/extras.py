@@ -50,7 +50,7 @@ def drop_copies(draft: Draft) -> Draft:
             )
             draft = draft.without(np.flatnonzero(unmeasured))
     # Row numbers repeat harmlessly after `concat`.
-    if draft.rows.dtype.kind in "iu" and len(draft.labels) == 1:
+    if draft.rows.is_unique or (draft.rows.dtype.kind in "iu" and len(draft.labels) == 1):
         return draft
     codes = pd.Series(combined([Key("", labels) for labels in draft.labels.values()], len(draft.values)))
     if not (again := codes.duplicated().to_numpy()).any():

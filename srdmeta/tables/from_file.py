@@ -25,6 +25,7 @@ from .options import Options
 from .sheet import Sheet
 from .workbook import workbook
 
+_LARGE = 1_000_000  # bytes
 _GAPS = ("", "NA", "NaN", "nan", "-")
 # Before pandas 3.1, the default parser counts leading zeros among its 17 digits.
 _PRECISION: Any = (
@@ -44,13 +45,8 @@ def from_file(source: Any, name: str, data: bytes, options: Options) -> Sheet:
         else:
             grid = grid_of(name, text, options.sheet)
             del text  # Its memory then serves the parser.
-            same = (
-                path
-                and grid.verbatim
-                and path.is_file()
-                and path.stat().st_size == len(data)
-                and data.isascii()
-            )
+            large = path and len(data) > _LARGE and path.is_file() and path.stat().st_size == len(data)
+            same = large and grid.verbatim and data.isascii() and data.endswith(b"\n")
             sheet = _parsed(grid, path if same else None, options)
         if not options.encoding and not encoding.startswith("utf"):
             sheet.notes.append(
@@ -65,9 +61,9 @@ def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
     plain, mark = _plain_columns(grid, body, options.decimal)
     columns = max(width, body.widest)
     source: Path | io.BytesIO
-    # Where the rows are just the rest of a file, pandas reads them from there, on several threads.
-    if path and grid.rows[body.line - 1 :] in (rows, [*rows, ""]):
-        source, skip = path, body.line - 1
+    # Where the rows are all of a file but its first line, pandas reads them from there, on several threads.
+    if path and grid.rows[1:-1] == rows:
+        source, skip = path, 1
     else:
         source, skip = io.BytesIO("\n".join(rows).encode(errors="replace")), 0
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -94,24 +90,12 @@ def _parsed(grid: Grid, path: Path | None, options: Options) -> Sheet:
         pad = separator * column
         return [(row + pad).split(separator, column + 1)[column].strip() for row in rows]
 
-    decimal = options.decimal or (mark if len(texts) < width else None)
     parts: list[Any] = body.parts
-    sheet = Sheet(
-        whole_names(parts),
-        parts,
-        body.part_names,
-        values,
-        texts,
-        typed,
-        pd.RangeIndex(1, len(rows) + 1),
-        0,
-        body.notes,
-        body.headings,
-        grid.prose,
-        decimal,
-        grid.delimiter == ";" and mark is None,
-    )
-    sheet.sections = body.sections
+    index = pd.RangeIndex(1, len(rows) + 1)
+    sheet = Sheet(whole_names(parts), parts, body.part_names, values, texts, typed, index, notes=body.notes)
+    sheet.headings, sheet.prose, sheet.sections = body.headings, grid.prose, body.sections
+    sheet.decimal = options.decimal or (mark if len(texts) < width else None)
+    sheet.points_in_doubt = grid.delimiter == ";" and mark is None
     return sheet
 
 

@@ -32,7 +32,7 @@ class Grid:
     separator: str = SEPARATOR  # Lines without quotes keep their own delimiter.
     headings: tuple[str, ...] = ()  # the name of the sheet, or a caption
     prose: str = ""  # the text around a table of a document
-    verbatim: bool = False  # each row is a line of a UTF-8 file
+    verbatim: bool = False  # each row is a line of the text
 
     @classmethod
     def of(

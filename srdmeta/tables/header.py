@@ -124,22 +124,21 @@ def find_body(grid: Grid, header: bool | None) -> Body:
         *grid.headings,
         *(" ".join(_cells(row(at)))[:200].strip() for at in [*range(first), *range(end, len(rows))][:20]),
     )
-    part_names = [cells[0] for cells in heads]  # as pandas writes the levels of its columns
-    if (
-        len(heads) < 2
-        or numeric[0] != 1
-        or not all(part_names)
-        or len({*part_names}) < len(heads)
-        or names.heading(part_names[-1]) == "row"
-    ):
-        part_names = [""] * len(columns[0])
-    elif columns[0][-1] == part_names[-1]:
+    part_names = _part_names(heads, numeric) or [""] * len(columns[0])
+    if part_names[-1] and columns[0][-1] == part_names[-1]:
         columns[0] = ("",) * len(heads)
     sections, title = [], _cells(row(first - 1))[0] if first else ""
     for at in range(start, end) if between else ():
         title = max(_cells(row(at)), key=len) if at in between else title
         sections += [] if at in skipped else [title]
     return Body(columns, body, max(sizes[start:end]), line(start), notes, headings, part_names, sections)
+
+
+def _part_names(heads: list[list[str]], numeric: list[int]) -> list[str] | None:
+    """What each row of a header holds, if their first cells say so, as pandas writes the levels of its columns."""
+    found = [cells[0] for cells in heads]
+    distinct = len({*found} - {""}) == len(heads) > 1
+    return found if distinct and numeric[0] == 1 and names.heading(found[-1]) != "row" else None
 
 
 def _numbered(numeric: list[int], width: int) -> list[tuple[str, ...]]:

@@ -10,20 +10,21 @@ import pandas as pd
 
 from ..errors import InputError
 from ..scores import REFERENCE_RULES, Scores
-from ..text import listing, option
+from ..text import count, listing, option
 from . import float32, gaps, limits, measures, names
 from .columns import Key, block_of, groups
 from .direction import higher_is_better, said
 from .draft import Draft, draft_of
 from .exports import unfold_search
 from .extras import drop_copies, drop_excluded, drop_summaries, is_kept, refuse_text
-from .options import Options, unknown
+from .options import COLUMN_OPTIONS, Options, unknown
 from .questions import Question
 from .roles import assign_roles
 from .scale import ask_about_strangers
 from .sheet import Sheet
 
 _BY_CLASS = re.compile(r"(?i)(?:sensitivity|specificity|precision|recall|f1)\b")  # as in 'recall setosa'
+_LAYOUT = ("methods_in", *COLUMN_OPTIONS)
 _BEST = ("best", "max", "min")
 
 
@@ -88,7 +89,7 @@ def scores_of(draft: Draft, options: Options, *, tested: bool) -> Scores:
     missing = options.missing or gaps.mark_of(draft.values)
     higher = higher_is_better(draft, options, rows == "merits", needed=best or missing == "worst")
     labels, reference = dict(draft.labels), options.reference
-    if "metric" in labels and (rows == "merits" or _one_metric_a_row(draft)):
+    if "metric" in labels and (rows == "merits" or one_metric_a_row(draft)):
         labels["row"] = draft.shown(("row", "metric"))
         del labels["metric"]
     if isinstance(reference, list | tuple | np.ndarray):
@@ -111,7 +112,7 @@ def scores_of(draft: Draft, options: Options, *, tested: bool) -> Scores:
     return with_reference(scores, reference)
 
 
-def _one_metric_a_row(draft: Draft) -> bool:
+def one_metric_a_row(draft: Draft) -> bool:
     """Whether the metrics differ between rows only, so that no row has two to compare."""
     rows, metrics = Key("", draft.rows), Key("", draft.labels["metric"])
     return len(metrics.levels) > 1 and groups(rows, metrics) == len(rows.levels)
@@ -174,60 +175,37 @@ def _rows_look_like(rows: tuple[Any, ...], corner: str) -> tuple[str, bool]:
 def _factors(draft: Draft, options: Options) -> pd.DataFrame | None:
     factors = draft.factors
     if separator := options.factor_separator:
-        parts = [[part.strip() for part in str(name).split(separator)] for name in draft.methods]
-        size = max(map(len, parts))
-        if short := [
-            name
-            for name, each in zip(draft.methods, parts, strict=True)
-            if len(each) < max(size, 2) and not names.is_reference(name)
-        ]:
-            raise InputError(
-                f"{option('factor_separator', separator)} does not part {listing(short)} into "
-                f"{max(size, 2)} factors."
-            )
-        factors = pd.DataFrame(parts, columns=[f"factor {at + 1}" for at in range(size)])
-    if options.factor_names:
-        if factors is None or len(options.factor_names) != factors.shape[1]:
-            raise InputError(
-                f"{option('factor_names')} needs one name for each of the table's "
-                f"{0 if factors is None else factors.shape[1]} factors."
-            )
-        factors = factors.set_axis(list(options.factor_names), axis=1)
-    return factors
+        parts = {name: [part.strip() for part in str(name).split(separator)] for name in draft.methods}
+        size = max(2, *map(len, parts.values()))
+        if short := [name for name in parts if len(parts[name]) < size and not names.is_reference(name)]:
+            given = option("factor_separator", separator)
+            raise InputError(f"{given} does not part {listing(short)} into {size} factors.")
+        factors = pd.DataFrame(parts.values(), columns=[f"factor {at + 1}" for at in range(size)])
+    if not options.factor_names:
+        return factors
+    if factors is None or len(options.factor_names) != factors.shape[1]:
+        found = count(0 if factors is None else factors.shape[1], "factor")
+        raise InputError(f"{option('factor_names')} needs one name for each factor. The table has {found}.")
+    return factors.set_axis(list(options.factor_names), axis=1)
 
 
 def revised(scores: Scores, options: Options) -> Scores:
     """`Scores` as they are, but for what the options say."""
-    if options.arranges and (
-        wrong := [name for name in options.arranges if name not in ("exclude", "metric")]
-    ):
+    given = {name: value for name, value in options.given.items() if value is not None}
+    if wrong := [name for name in given if name in _LAYOUT and getattr(options, name)]:
         raise InputError(f"{option(wrong[0])} says how to read a table, and these Scores are already read.")
-    changes: Any = {
-        name: value
-        for name in ("rows", "test_size", "missing")
-        if (value := getattr(options, name)) is not None
-    }
-    if (
-        options.arranges
-        or options.lower_in
-        or options.higher_is_better is not None
-        or options.factor_separator
-        or options.factor_names
-    ):
+    changes = {name: given.pop(name) for name in ("rows", "test_size", "missing") if name in given}
+    if given.keys() - {"reference"}:
         axes = {"study": scores.study, "row": scores.row_labels, "metric": scores.metric, "run": scores.run}
         labels = {role: axis for role, axis in axes.items() if axis is not None}
         draft = Draft(scores.values, scores.methods, labels, factors=scores.factors)
         signs = said(draft, options)
-        scores = replace(
-            scores,
-            higher_is_better=np.where(signs, signs > 0, scores.higher_is_better),
-            factors=_factors(draft, options),
-        )
+        higher = np.where(signs, signs > 0, scores.higher_is_better)
+        scores = replace(scores, higher_is_better=higher, factors=_factors(draft, options))
         draft = with_metrics(drop_excluded(draft, options), options)
         options.check_found("exclude")
-        scores = scores.take(
-            slice(None) if draft.origin is None else draft.origin, scores.methods.isin(draft.methods)
-        ).noting(*draft.notes)
+        lines = slice(None) if draft.origin is None else draft.origin
+        scores = scores.take(lines, scores.methods.isin(draft.methods)).noting(*draft.notes)
     return with_reference(replace(scores, **changes) if changes else scores, options.reference)
 
 

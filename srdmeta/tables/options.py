@@ -40,7 +40,6 @@ class ReadOptions(TypedDict, total=False):
 
 COLUMN_OPTIONS = ("row_column", "method_column", "score_column", "run_column", "study_column")
 LISTS = ("lower_in", "metric", "exclude", "keep", "factor_names", *COLUMN_OPTIONS)
-_LAYOUT = ("exclude", "keep", "metric", "methods_in", *COLUMN_OPTIONS)
 _CHOICES = {"missing": MISSING, "rows": ROW_KINDS, "methods_in": ("columns", "rows"), "decimal": (".", ",")}
 
 
@@ -68,11 +67,6 @@ class Options:
 
     def __getattr__(self, name: str) -> Any:  # tells type checkers of the attributes set above
         raise AttributeError(name)
-
-    @property
-    def arranges(self) -> list[str]:
-        """The options given that bear on the layout."""
-        return [name for name in self.given if name in _LAYOUT and getattr(self, name)]
 
     @property
     def rule(self) -> str | None:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,15 +27,14 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     corner = _corner(side.name) or ("method" if names.heading(side.stem or "") == "method" else None)
     if abs(names_say) >= 0.5 and corner == ("row" if names_say > 0 else "method"):
         corner = None  # It heads the header instead, as 'Method' does beside LDA and kNN.
+    rows = side.labels[:2000]
     referenced = corner != "method" and any(map(names.is_reference, columns))
     reasons = _not_methods(columns, block.across, numbers.values) | {
         f"their heading is {side.name}": 2 * (corner == "method"),
         "their names look like it": int(names_say >= 0.25),
         "a column describes them": int(not referenced and any(map(names.describes_methods, columns))),
     }
-    against = sum(
-        _not_methods(side.labels[:2000].tolist(), [Key("", side.labels)], numbers.values.T).values()
-    )
+    against = sum(_not_methods(rows.tolist(), [Key("", rows)], numbers.values.T).values())
     against += 2 * (corner in ("row", "metric", "run", "study")) + 2 * (names_say <= -0.25) + referenced
     against += 3 * holds_ranks(numbers.values.T)
     against += 2 * (corner != "method" and len(block.across) == 1 and bool(measures.split_off(columns[:200])))
@@ -123,8 +123,8 @@ def _shape(values: np.ndarray) -> float:
         columns, rows = np.nanmean(ranks, axis=1, keepdims=True), np.nanmean(ranks, axis=0, keepdims=True)
         noise = np.nanvar(ranks - columns - rows) * ranks.size / np.prod(np.subtract(ranks.shape, 1))
         clear = [np.nanvar(means, ddof=1) * ranks.size / means.size > 4 * noise for means in (columns, rows)]
-        ratio = np.nanstd(columns, ddof=1) / np.nanstd(rows, ddof=1)
-        most = np.inf if all(clear) else 2.9
+        ratio: Any = np.nanstd(columns, ddof=1) / np.nanstd(rows, ddof=1)
+        most: Any = np.inf if all(clear) else 2.9
         if ratio > 1 and clear[0]:
             return float(min(ratio, most))
         return -float(min(1 / ratio, most)) if ratio < 1 and clear[1] else 0

@@ -156,7 +156,8 @@ def _scores(block: Block, columns: list[Hashable]) -> list[Hashable]:
     """The only column of numbers, or all if each is a merit like accuracy. Any other choice is the user's."""
     if len(columns) == 1:
         return columns
-    gaps = {name: block.sheet.share_missing(name) for name in columns if names.spread_of(name) is None}
+    shares = np.isnan(block.sheet.numbers(block.columns.tolist(), block.lines).values).mean(axis=1)
+    gaps = {name: shares[at] for at, name in enumerate(columns) if names.spread_of(name) is None}
     texts = {name: measures.words(name) for name in gaps if gaps[name] < 1}
     if len(texts) < 2 or all(measures.sense(name) > 0 and not _SUBSET.search(texts[name]) for name in texts):
         return list(texts) or columns

@@ -63,62 +63,67 @@ def is_uneven(values: np.ndarray) -> bool:
 
 
 def _strangers(
-    values: np.ndarray, named: np.ndarray, counts: np.ndarray, by_values: bool, are_methods: bool
+    values: np.ndarray, named: np.ndarray, sure: np.ndarray, by_values: bool, are_methods: bool
 ) -> np.ndarray:
-    """Which rows of `values` are not on the scale that the most share. `counts` are named as facts outright."""
-    present = ~np.isnan(values)
+    """Which rows of `values` are unlike the rest. Those `named` may be facts by their names, and the `sure` are."""
     with warnings.catch_warnings(action="ignore"):
-
-        def mostly(condition: np.ndarray, share: float = 0.7) -> np.ndarray:
-            return (condition & present).sum(axis=1) >= np.maximum(share * present.sum(axis=1), 1)
-
-        whole = mostly(values == np.rint(values), 1)
-        size = np.log10(np.nanmedian(np.abs(values), axis=1) + 1e-300)
-        near = (
-            (np.abs(size[:, None] - size) < 0.5) & ~named
-            if len(size) <= 5000
-            else np.ones((1, len(size)), bool)
-        )
-        core = near[np.argmax(near.sum(axis=1) - 0.5 * whole[: len(near)] + 0.1 * (size[: len(near)] <= 0))]
-        if (core & ~whole).sum() * 2 > core.sum():
-            core = core & ~whole
-        if not core.any():
-            return counts
-        low, middle, high = (
-            np.nanmin(values[core], axis=0),
-            np.nanmedian(values[core], axis=0),
-            np.nanmax(values[core], axis=0),
-        )
+        whole = _mostly(values, values == np.rint(values), 1)
+        if not (core := _core(values, named, whole)).any():
+            return sure
+        low, high = np.nanmin(values[core], axis=0), np.nanmax(values[core], axis=0)
         margin = np.maximum(high - low, 0.2 * np.abs(high))
-        apart = mostly((values < low - margin) | (values > high + margin), 0.6) & ~core
-        counted = whole & (np.mean((values == np.rint(values))[core]) < 0.5)
-        strange = (named & apart) | (counts & (whole | (not are_methods)))
-        if not by_values or not (are_methods or core.mean() >= 0.6):
+        apart = _mostly(values, (values < low - margin) | (values > high + margin), 0.6) & ~core
+        strange = (named & apart) | (sure & (whole | (not are_methods)))
+        if by_values and (are_methods or core.mean() >= 0.6):
+            strange |= ~core & _off_scale(values, values[core], are_methods)
+        if not (by_values and are_methods):
             return strange
-        # Fractions and percentages have a ceiling. Errors and times have none, and rise and fall together.
-        top, ratio = np.nanmax(np.abs(values[core])), np.abs(values / middle)
-        ceiling = 1 if top <= 1 else 100 if top <= 100 and np.nanmedian(middle) > 10 else np.inf
-        beyond = mostly(np.abs(values) > ceiling) & mostly(ratio > (5 if ceiling == 1 else 2))
-        fraction = (ceiling == 100) & mostly(np.abs(values) <= (1 if are_methods else 2), 1)
-        ranks = pd.DataFrame(values.T).rank()
-        follows = (ranks.corrwith(pd.Series(middle).rank()) > 0.5).to_numpy()
-        # Around zero a ratio says little, and a constant is a baseline or a failure.
-        signed, varies = np.nanmin(values[core]) * np.nanmax(values[core]) < 0, np.nanstd(values, axis=1) > 0
-        far = mostly(np.abs(values) > 100 * top) if signed else mostly(ratio > 10) | mostly(ratio < 0.1)
-        far &= ~follows & varies & (are_methods or ceiling < np.inf)
-        hundredfold = mostly((ratio > 50) & (ratio < 200), 0.9) | mostly(
-            (ratio > 0.005) & (ratio < 0.02), 0.9
-        )
-        flags = counted & mostly(np.isin(values, (0, 1)), 1) & varies & (values.shape[1] > 5)
-        strange |= (~core & (beyond | fraction | far)) | (
-            are_methods & (flags | (apart & (hundredfold | (counted & varies & (values.shape[1] > 3)))))
-        )
+        if (
+            np.mean(values[core] == np.rint(values[core])) < 0.5
+        ):  # Then whole numbers are counts, or yes and no.
+            flags = _mostly(values, np.isin(values, (0, 1)), 1) & (values.shape[1] > 5)
+            strange |= whole & (np.nanstd(values, axis=1) > 0) & (flags | (apart & (values.shape[1] > 3)))
     # Facts stand together at an edge of the table, so those between the strangers and that edge are suspects too.
-    for side in (slice(None), slice(None, None, -1)) if are_methods else ():
-        seen = np.cumsum((strange | (~core & strange.any()))[side])
-        ends = np.flatnonzero(
-            strange[side] & (np.cumsum(strange[side]) > 1) & (2 * seen > np.arange(len(seen)) + 1)
-        )
+    for side in (slice(None), slice(None, None, -1)):
+        dense = 2 * np.cumsum((strange | ~core)[side]) > np.arange(len(core)) + 1
+        ends = np.flatnonzero(strange[side] & (np.cumsum(strange[side]) > 1) & dense)
         if ends.size and (core & ~strange)[side][ends[-1] :].sum() > core.sum() / 2:
             strange[side][: ends[-1]] = True
     return strange
+
+
+def _mostly(values: np.ndarray, condition: np.ndarray, share: float = 0.7) -> np.ndarray:
+    """The rows in which that share of the values present meets a condition."""
+    present = ~np.isnan(values)
+    return (condition & present).sum(axis=1) >= np.maximum(share * present.sum(axis=1), 1)
+
+
+def _core(values: np.ndarray, named: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """The largest set of rows of about one size. Fractions settle a tie."""
+    size = np.log10(np.nanmedian(np.abs(values), axis=1) + 1e-300)
+    some = slice(None, None, len(size) // 2000 + 1)
+    near = (np.abs(size[some, None] - size) < 0.5) & ~named
+    core = near[np.argmax(near.sum(axis=1) - 0.5 * whole[some] + 0.1 * (size[some] <= 0))]
+    return core & ~whole if 2 * (core & ~whole).sum() > core.sum() else core
+
+
+def _off_scale(values: np.ndarray, core: np.ndarray, are_methods: bool) -> np.ndarray:
+    """Fractions and percentages have a ceiling. Errors and times have none, but rise and fall together."""
+    middle, size = np.nanmedian(core, axis=0), np.abs(values)
+    top, ratio = np.nanmax(np.abs(core)), np.abs(values / middle)
+    ceiling = 1 if top <= 1 else 100 if top <= 100 and np.nanmedian(middle) > 10 else np.inf
+    off = _mostly(values, size > ceiling) & _mostly(values, ratio > (5 if ceiling == 1 else 2))
+    off |= (ceiling == 100) & _mostly(values, size <= (1 if are_methods else 2), 1)
+    if are_methods:  # percent beside fractions, or the reverse
+        off |= _mostly(values, np.abs(np.abs(np.log10(ratio)) - 2) < 0.3, 0.9)
+    # Around zero a ratio says little, and a constant is a baseline or a failure.
+    signed = np.nanmin(core) * np.nanmax(core) < 0
+    far = (
+        _mostly(values, size > 100 * top)
+        if signed
+        else _mostly(values, ratio > 10) | _mostly(values, ratio < 0.1)
+    )
+    far &= (np.nanstd(values, axis=1) > 0) & (are_methods or ceiling < np.inf)
+    if far.any():
+        far[far] = ~(pd.DataFrame(values[far].T).rank().corrwith(pd.Series(middle).rank()) > 0.5).to_numpy()
+    return off | far

@@ -48,9 +48,6 @@ class Sheet:
     def labels(self, column: int) -> pd.Index:
         return self.index if self.levels == 1 and not column else pd.Index(self.typed(column))
 
-    def share_missing(self, name: Hashable) -> float:
-        return float(np.isnan(self.numbers([self.names.index(name)]).values).mean())
-
     def corner(self) -> str:
         """The first cells, to show beside a question."""
         cells = {at: [str(name), *self.typed(at)[:4]] for at, name in enumerate(self.names[:7])}

@@ -175,6 +175,21 @@ def test_large_table_with_a_late_surprise():
         read(marked.to_csv())
 
 
+@pytest.mark.parametrize(
+    ("start", "ending", "end"), [("", "\n", ""), ("sep=,\n\nTitle\n\n", "\r\n", "\x1a"), ("\n", "\r", "")]
+)
+def test_a_large_file_on_disk(tmp_path, start, ending, end):
+    table = (
+        pd.DataFrame(np.random.default_rng(0).random((9000, 20)).round(4))
+        .add_prefix("m")
+        .add_prefix("r", axis=0)
+    )
+    (tmp_path / "t.csv").write_bytes(
+        ((start + table.to_csv(lineterminator="\n")).replace("\n", ending) + end).encode()
+    )
+    assert_same(read_table(tmp_path / "t.csv"), table)
+
+
 def test_no_such_file(tmp_path):
     with pytest.raises(InputError, match="is a folder"):
         read_table(tmp_path)

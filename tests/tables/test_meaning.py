@@ -79,6 +79,14 @@ def test_several_metrics_in_any_layout():
         assert_same(asked(given, metric="accuracy")[1].to_frame())
 
 
+def test_a_plain_table_does_not_pass_metrics_off_as_data_sets():
+    long = pd.concat([LONG.assign(metric=name) for name in ("Zeta", "Eta")]).rename(
+        columns={"accuracy": "value"}
+    )
+    scores = as_scores(read_table(long), higher_is_better=True)
+    assert (scores.row_labels.nunique(), list(scores.metric.unique())) == (12, ["Zeta", "Eta"])
+
+
 def test_a_measure_of_unknown_direction_is_asked_about():
     assert asked(LONG.rename(columns={"accuracy": "Zeta"}))[0] == [
         "Nothing shows whether higher or lower is better in Zeta."

@@ -1,0 +1,86 @@
+"""Any input, loaded once however often it is read with other answers."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from ..errors import InputError
+from ..scores import Scores
+from .draft import Draft
+from .exports import stack
+from .formats import read_bytes
+from .from_file import from_file
+from .from_frame import as_frame, from_frame
+from .interpret import arrange, clean, revised, scores_of
+from .options import Options, as_names
+from .plain import plain_scores
+from .questions import OpenQuestions, settle
+from .sheet import Sheet
+
+Result = TypeVar("Result")
+_SUFFIXES = "csv tsv txt dat json jsonl xlsx xls ods tex html gz"
+
+
+def files_of(paths: Any) -> list[Any]:
+    """The given paths, with each folder replaced by the tables in it."""
+    files = []
+    for path in paths:
+        if not (folder := Path(path).expanduser()).is_dir():
+            files.append(path)
+            continue
+        found = [each for each in folder.glob("[!.~]*") if each.suffix.lower()[1:] in _SUFFIXES.split()]
+        if not found:
+            raise InputError(f"{path} is a folder without tables. Name the files that hold the results.")
+        files += sorted(found)
+    if len({Path(path).expanduser().resolve() for path in files}) < len(files):
+        raise InputError("A file is named twice. Name each once.")
+    return files
+
+
+class Source:
+    def __init__(self, source: Any) -> None:
+        self.table: Any = source
+        self.files: list[tuple[Any, str, bytes]] = []
+        self.sheets: dict[Any, Sheet] = {}
+        if isinstance(source, (pd.DataFrame, Scores)):
+            return
+        self.table, paths = None, source if isinstance(source, list | tuple) and source else [source]
+        if all(isinstance(path, str | os.PathLike) for path in paths):
+            self.files = [(path, *read_bytes(path)) for path in files_of(paths)]
+        elif hasattr(source, "readline"):
+            self.files = [(source, *read_bytes(source))]
+        else:
+            self.table = as_frame(source)
+
+    def settle(self, read: Callable[["Source", Options], Result], given: Mapping[str, Any]) -> Result:
+        try:
+            return settle(lambda options: read(self, Options(options)), given)
+        except OpenQuestions as questions:
+            if self.sheets and "sheet" not in questions.likeliest:
+                questions.corner = next(iter(self.sheets.values())).corner()
+            raise
+
+    def scores(self, options: Options, tested: bool) -> Scores:
+        if isinstance(self.table, Scores):
+            return revised(self.table, options)
+        plain = None if self.table is None else plain_scores(self.table, options)
+        return plain or scores_of(self.draft(options), options, tested=tested)
+
+    def draft(self, options: Options) -> Draft:
+        if self.table is None:
+            return clean(arrange(self._sheet(options), options), options)
+        draft = arrange(from_frame(self.table, options.decimal), options)
+        if attrs := self.table.attrs:  # They may be stale, so they raise questions and answer none.
+            draft.notes[:0], draft.hints = attrs.get("notes", ()), as_names(attrs.get("headings"))
+            draft.headings += draft.hints
+            draft.recorded, draft.gone = attrs.get("higher_is_better"), as_names(attrs.get("dropped"))
+        return clean(draft, options)
+
+    def _sheet(self, options: Options) -> Sheet:
+        if (key := (options.sheet, options.header, options.decimal)) not in self.sheets:
+            sheets = {file[0]: from_file(*file, options) for file in self.files}
+            self.sheets[key] = stack(sheets) if len(sheets) > 1 else sheets.popitem()[1]
+        return self.sheets[key]
