@@ -96,6 +96,7 @@ class Block:
     measure: str = ""  # the name of the only column of scores
     test_size: float | None = None
     without_spreads: bool = False
+    may_be_turned: bool = False  # by its values alone, which the analysis is to ask about
 
     def keep_lines(self, stay: np.ndarray) -> None:
         if not stay.all():

@@ -156,7 +156,7 @@ def _headed(draft: Draft, with_prose: bool) -> tuple[int, bool, str]:
         return -1, -1 in stated and 1 not in stated, f"The table is headed {lower[0][:80]!r}"
     ranked = [text for text in texts if names.summary_kind(text) == ("rank", True)]
     proved = bool(draft.is_file or ranked) and holds_ranks(draft.values)
-    if proved or {*ranked} - {draft.corner}:
+    if proved or {*ranked} - {draft.corner} or (ranked and " " in measures.words(draft.corner)):
         return -1, proved and bool(ranked), "The table holds ranks"
     if any(measures.sense(text) > 0 for text in texts):
         return (1 if draft.measure else 0), False, ""

@@ -28,6 +28,7 @@ class Draft:
     factors: pd.DataFrame | None = None
     origin: np.ndarray | None = None  # where each line stood in the input, once some are gone
     turned: bool = False  # the rows were the columns of the input
+    may_be_turned: bool = False
     splits: bool = False  # the rows are runs on one data set
     folds: int | None = None
     test_size: float | None = None
@@ -124,7 +125,7 @@ def draft_of(block: Block) -> Draft:
         )
     folds = [key for key in parts.get("run", ()) if "fold" in f"{key.name}{key.stem}".lower()]
     draft.folds, draft.test_size = len(folds[0].levels) if folds else None, block.test_size
-    draft.turned, draft.splits = turned, stand_in == "run"
+    draft.turned, draft.may_be_turned, draft.splits = turned, block.may_be_turned, stand_in == "run"
     draft.corner, draft.measure = str(draft.rows.name or ""), "" if "metric" in parts else block.measure
     draft.metric_column = "metric" in labels and bool(having(block.down, "metric"))
     draft.prose, draft.is_file = block.sheet.prose, block.sheet.is_file

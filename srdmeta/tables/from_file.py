@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..errors import InputError
 from ..text import option
 from .cells import decimal_marks, parse
 from .exports import from_json
@@ -44,6 +45,8 @@ def from_file(source: Any, name: str, data: bytes, options: Options) -> Sheet:
             sheet = from_json(name, text, options.decimal)
         else:
             grid = grid_of(name, text, options.sheet)
+            if options.sheet is not None and grid.delimiter and not options.shared:
+                raise InputError(f"{name} is plain text, which has no sheets. Leave out {option('sheet')}.")
             del text  # Its memory then serves the parser.
             large = path and len(data) > _LARGE and path.is_file() and path.stat().st_size == len(data)
             same = large and grid.verbatim and data.isascii() and data.endswith(b"\n")

@@ -14,7 +14,7 @@ _QUALIFIER = (
 )
 # These mean a cost wherever they stand. The plain words below them also occur in names, as in 'weight loss'.
 _COST_TERM = (
-    r"[nr]?r?msl?e(?:cv|ext|tr|[cpv])?|rmsd|(?:med)?mae(?:tr|cv|ext|[cp])?|[sw]?mape|mase|secv|lo[dq]|aicc?"
+    r"[nr]?r?msl?e(?:cv|ext|tr|[cpv])?|rmsd|medae|mae(?:tr|cv|ext|[cp])?|[sw]?mape|mase|secv|lo[dq]|aicc?"
     r"|bic|nll|ppl|wql|igd"
     r"|perplexit(?:y|ies)|log ?loss|[wce]er|fid|lpips|crps|ece|brier|f[pn]r\d*|fdr|epe|fde|mpjpe|abs ?rel|hd95"
     r"|bp[bcd]|sse|latenc(?:y|ies)|run ?times?|misclassif\w*|regret|deviance|cross entropy|makespan|[gm]?flops"
@@ -23,7 +23,7 @@ _COST_TERM = (
 _COST_WORD = (
     rf"(?:{_QUALIFIER})?(?:err|errors?|loss|losses|times?|timings?)|secs?|seconds|ms|costs?|bias|duration"
     rf"|memory"
-    r"|elapsed|sep|press|mad|rsd|rss|ade|distance|deviation|divergence|residuals?|gap|uncertainty|fehler\w*"
+    r"|elapsed|sep|press|mad|rsd|rss|ade|distance|deviation|divergence|residuals?|gap|energy|uncertainty|fehler\w*"
 )
 _MERIT = (
     rf"(?:{_QUALIFIER}|b)?acc(?:uracy|uracies)?\d?|correct|(?:roc|pr)?auc\w{{0,3}}|auroc|aupr\w?|m?ap\d*|f1\w*"
@@ -42,7 +42,7 @@ _NEGATED = re.compile(
 )
 _NO_MEASURE = re.compile(r"\btime ?(?:series|steps?|stamp)|(?<=.)\b(?:standard|std) (?:deviation|err)\w*")
 _EVERYDAY = re.compile(
-    r"\b(?:times?(?! (?:in )?(?:m?s|sec\w*)\b)|bias|gap|sec|sep|press|memory|distance|costs?|correct)\b"
+    r"\b(?:times?(?! (?:in )?(?:m?s|sec\w*)\b)|bias|gap|sec|sep|press|memory|energy|distance|costs?|correct)\b"
 )
 _STATED = {
     sign: re.compile(rf"[{arrows}]|\b(?:{words})(?: \w+){{0,3}},? (?:is |are |the )?better", re.IGNORECASE)

@@ -58,6 +58,9 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
         return True
     if not votes and not against and (shape <= 0 if block.sheet.has_columns else shape < 0):
         return False
+    if not votes and not against and not options.analysed and block.sheet.has_columns:
+        block.may_be_turned = True
+        return False
     if against > votes and votes < 2 and (shape < 3 or against > 2):
         return False
     if options.methods_in:

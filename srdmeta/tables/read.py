@@ -152,4 +152,4 @@ def read_table(source: Any, **options: Unpack[ReadOptions]) -> pd.DataFrame:
         raise InputError(
             f"A DataFrame cannot hold {option(wrong[0])}. Give it to the analysis, or to read_scores."
         )
-    return Source(source).settle(lambda source, said: to_table(source.draft(said), said), options)
+    return Source(source).settle(to_table, options)

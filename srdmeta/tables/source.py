@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..scores import Scores
+from ..text import option
 from .draft import Draft
 from .exports import stack
 from .formats import read_bytes
@@ -72,7 +73,13 @@ class Source:
     def draft(self, options: Options) -> Draft:
         if self.table is None:
             return clean(arrange(self._sheet(options), options), options)
-        draft = arrange(from_frame(self.table, options.decimal), options)
+        if wrong := [name for name in ("sheet", "header", "encoding") if getattr(options, name) is not None]:
+            raise InputError(f"{option(wrong[0])} says how to read a file, and this table is already read.")
+        sheet = from_frame(self.table, options.decimal)
+        sheet.is_file = bool(self.table.attrs.get("may_be_turned"))
+        draft = arrange(sheet, options)
+        if isinstance(options.reference, pd.Series) and options.reference.index.equals(self.table.index):
+            options.reference = options.reference if draft.origin is None else options.reference.to_numpy()
         if attrs := self.table.attrs:  # They may be stale, so they raise questions and answer none.
             draft.notes[:0], draft.hints = attrs.get("notes", ()), as_names(attrs.get("headings"))
             draft.headings += draft.hints

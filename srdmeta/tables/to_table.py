@@ -11,10 +11,13 @@ from .draft import Draft
 from .interpret import one_metric_a_row, with_metrics
 from .options import Options
 from .scale import ask_about_strangers
+from .source import Source
 
 
-def to_table(draft: Draft, options: Options) -> pd.DataFrame:
+def to_table(source: Source, options: Options) -> pd.DataFrame:
     """What the user has settled stands in the labels and gaps. What is still open is hinted at in `attrs`."""
+    options.analysed = False
+    draft = source.draft(options)
     draft = with_metrics(draft, options) if options.metric else draft
     ask_about_strangers(draft, options, by_values=False)
     frame, dropped = _settled(_averaged(draft, options), options.missing, draft.notes)
@@ -34,6 +37,7 @@ def to_table(draft: Draft, options: Options) -> pd.DataFrame:
         "higher_is_better": False if lower.all() else by_row,
     }
     frame.attrs = {name: hint for name, hint in hints.items() if hint not in ([], {})}
+    frame.attrs |= {"may_be_turned": True} if draft.may_be_turned else {}
     frame.attrs["notes"] = list(dict.fromkeys(draft.notes))
     return frame
 
@@ -64,7 +68,10 @@ def _settled(frame: pd.DataFrame, missing: str | None, notes: list[str]) -> tupl
     if missing in ("worst", "available"):
         return pd.DataFrame(gaps.marked(frame.to_numpy(), missing), frame.index, frame.columns), []
     noun, axis = ("method", 1) if missing == "drop-methods" else ("row", 0)
-    if not missing or not (gone := frame.isna().to_numpy().any(axis=1 - axis)).any():
+    gone = frame.isna().to_numpy().any(axis=1 - axis)
+    if axis:
+        gone &= [not names.is_reference(name) for name in frame.columns]
+    if not gone.any():
         return frame, []
     dropped = [str(label) for label in frame.axes[axis][gone]]
     notes.append(f"Left out {count(len(dropped), noun)} with missing results: {listing(dropped, 12)}.")

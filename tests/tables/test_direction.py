@@ -33,6 +33,7 @@ LONG = CLEAN.rename_axis(columns="method").stack().reset_index(name="score")
                 "LOD",
                 "AIC",
                 "testError",
+                "MedAE",
             )
         ],
         (CLEAN.T.rename_axis("MAE").to_csv(), "MAE"),
@@ -41,7 +42,7 @@ LONG = CLEAN.rename_axis(columns="method").stack().reset_index(name="score")
         (pd.concat({"MSE": CLEAN}, axis=1).to_csv(), "MSE"),
         (CLEAN.add_suffix("_rmse").to_csv(), "LDA_rmse"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_whole_table(text, place):
     frame = read(text, methods_in="rows" if text.startswith("MAE") else None)

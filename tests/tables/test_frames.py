@@ -102,6 +102,18 @@ def test_runs_whatever_their_name(level):
     assert (scores.row_labels.nunique(), scores.run.nunique(), scores.rows) == (12, 3, "datasets")
 
 
+def test_options_that_cannot_apply_are_refused():
+    for source in (CLEAN, FILES / "clean.csv"):
+        with pytest.raises(InputError, match="sheet"):
+            as_scores(source, sheet=2)
+
+
+def test_a_reference_goes_with_its_rows():
+    table = pd.concat({"a": CLEAN, "b": CLEAN / 2})
+    assert as_scores(table, reference=table.LDA).reference.tolist() == table.LDA.tolist()
+    assert "Ref" in read_table(CLEAN.assign(Ref=GAPS.LDA), missing="drop-methods")
+
+
 def test_directions_as_given():
     flags = CLEAN.index != "hops"
     footed = with_row("Mean", CLEAN.mean())

@@ -126,5 +126,6 @@ def test_plain_public_tables_get_no_question(shared):
     ):
         questions, scores = asked(shared / name)
         assert (questions, scores.rows) == ([], "datasets")
+    assert len(read_scores(read_table(shared / "printed/sziklai2026/mep.csv"), reference="Rego").methods) == 8
     assert read_scores(shared / "printed/gromski2014.csv").rows == "merits"
     assert read_scores(shared / "printed/sziklai2026/bundesliga.csv", reference="pts").values.shape == (18, 7)

@@ -131,6 +131,8 @@ def test_orientation_without_a_known_name():
     questions, scores = asked(spread.T.to_csv())
     assert "rows or the columns" in questions[0]
     assert_same(scores.to_frame(), spread)
+    assert asked(read(spread.T.to_csv()))[0] == questions
+    assert asked(read(spread.T.to_csv()).T)[0] == []
     assert as_scores(spread.T).values.shape == (5, 12)  # A DataFrame's columns are its methods.
     cells = UNKNOWN.T.astype(str).mask(
         UNKNOWN.T.max() == UNKNOWN.T, r"\textbf{" + UNKNOWN.T.astype(str) + "}"
