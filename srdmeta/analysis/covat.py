@@ -130,7 +130,7 @@ def covat(
     erratic      0.0    50.0
     steady      50.0     0.0
     """
-    table = prepare(table, **options)
+    table = prepare(table, tested=False, **options)
     table, row_scaling = row_scaling_of(table, row_scaling, table.reference is None and not published)
     name = getattr(table.scores.reference, "name", None)
     return covat_of(table, row_scaling, extremes, published, name)

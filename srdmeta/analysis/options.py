@@ -39,9 +39,13 @@ class Unranked:
     reason: str
 
 
-def rank_table(table: Any, *, published: bool = False, **options: Unpack[TableOptions]) -> Ranked:
+def rank_table(
+    table: Any, *, published: bool = False, tested: bool = True, **options: Unpack[TableOptions]
+) -> Ranked:
     """Check the table and the options, find the reference and rank everything."""
-    ranked = table if isinstance(table, Ranked) else try_to_rank(table, published=published, **options)
+    if isinstance(table, Ranked):
+        return table
+    ranked = try_to_rank(table, published=published, tested=tested, **options)
     if isinstance(ranked, Unranked):
         raise InputError(f"{ranked.reason} Choose another, such as {option('reference', 'mean')}.")
     return ranked
@@ -55,10 +59,11 @@ def try_to_rank(
     weights: Any = None,
     trim: float | None = None,
     published: bool = False,
+    tested: bool = True,
     **options: Unpack[ReadOptions],
 ) -> Ranked | Unranked:
     """`published` takes scores as they are, unless a scaling is asked for."""
-    table = prepare(table, **options)
+    table = prepare(table, tested=tested, **options)
     rule = str(options.get("reference", "best")).replace("_", "-") if table.reference is None else None
     for name, value, needs in (("weights", weights, "weighted-mean"), ("trim", trim, "trimmed-mean")):
         if value is not None and rule != needs:

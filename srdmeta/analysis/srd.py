@@ -44,7 +44,7 @@ def srd(
     steady     0          0.0
     erratic    4         50.0
     """
-    ranked = rank_table(table, **options)
+    ranked = rank_table(table, tested=False, **options)
     return ranked.by_method(srd=ranked.srd.copy(), srd_percent=ranked.srd_percent)
 
 
@@ -72,7 +72,7 @@ def worked_table(
     >>> worked_table(table)["difference", "erratic"].tolist()
     [0.0, 2.0, 1.0, 1.0]
     """
-    ranked = rank_table(table, **options)
+    ranked = rank_table(table, tested=False, **options)
     rows = ranked.table.rows
 
     def work(part: Ranked, present: np.ndarray | slice) -> np.ndarray:

@@ -43,11 +43,13 @@ class Table:
         return replace(self, notes=(*self.notes, *notes))
 
 
-def prepare(table: Any, *, fewest_rows: int = 3, **options: Unpack[ReadOptions]) -> Table:
+def prepare(
+    table: Any, *, fewest_rows: int = 3, tested: bool = True, **options: Unpack[ReadOptions]
+) -> Table:
     """Interpret a table, settle its gaps, and bring runs and metrics to one value a row. A `Table` passes through."""
     if isinstance(table, Table):
         return table
-    read = scores = as_scores(table, **options)
+    read = scores = as_scores(table, tested=tested, **options)
     if scores.study is not None and scores.study.nunique() > 1:
         raise InputError(
             f"The table holds {scores.study.nunique():,} studies, {listing(scores.study.unique())}. The rows of "

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from srdmeta import compare, read_table, results_table
+from srdmeta import compare, read_table, results_table, srd
 from srdmeta.errors import InputError
 from srdmeta.tables import as_scores, interpret
 from srdmeta.tables.from_frame import from_frame
@@ -41,7 +41,7 @@ def test_folds_of_one_or_two_data_sets_are_splits():
     two = RUNS[RUNS.dataset.isin(["rice", "flax"])]
     questions, scores = asked(two)
     assert ("What share" in questions[0], scores.rows, scores.run.nunique()) == (True, "splits", 3)
-    assert as_scores(two, tested=False).test_size is None
+    assert len(srd(two)) == 5  # It tests nothing, so it needs no size.
     assert as_scores(two.assign(test_size=0.3)).test_size == 0.3
     assert as_scores(read_table(two.rename(columns={"seed": "fold"}))).test_size == 1 / 3
 
