@@ -70,10 +70,7 @@ def test_bad_input(cli, files):
 
 
 def test_rank_with_factors(cli, tmp_path):
-    frame, path = (
-        table(offset=MODEL == 1).rename(lambda at: f"set {at}").rename_axis("data"),
-        tmp_path / "table.csv",
-    )
+    frame, path = table(offset=MODEL == 1).rename(lambda at: f"set {at}"), tmp_path / "table.csv"
     frame.to_csv(path)
     run = cli("rank", path, "--factors", "--out", tmp_path / "out", "--figures", "svg")
     assert "model matters most" in " ".join(run.out.split())
