@@ -85,7 +85,7 @@ def scores_of(draft: Draft, options: Options, *, tested: bool) -> Scores:
     if best:
         _ask_about_reference(draft, options)
         ask_about_strangers(draft, options, by_values=True)
-    rows, test_size = _kind_of_rows(draft, options, asked=best and tested)
+    rows, test_size = _kind_of_rows(draft, options, tested)
     missing = options.missing or gaps.mark_of(draft.values)
     higher = higher_is_better(draft, options, rows == "merits", needed=best or missing == "worst")
     labels, reference = dict(draft.labels), options.reference
@@ -133,7 +133,7 @@ def _ask_about_reference(draft: Draft, options: Options) -> None:
             raise Question(f"Column {name} {why}. Is it the reference?", answers)
 
 
-def _kind_of_rows(draft: Draft, options: Options, asked: bool) -> tuple[str, float | None]:
+def _kind_of_rows(draft: Draft, options: Options, tested: bool) -> tuple[str, float | None]:
     """Data sets, splits or merits; and for splits the share that each tests on."""
     rows, labels, test_size = options.rows, draft.labels, options.test_size or draft.test_size
     some = np.asarray(draft.rows[:200]).tolist() if draft.rows.dtype.kind == "O" or draft.corner else []
@@ -142,7 +142,7 @@ def _kind_of_rows(draft: Draft, options: Options, asked: bool) -> tuple[str, flo
     if rows is None and "study" not in labels:
         few = len(labels) > 1 and draft.rows.nunique() <= 2
         if draft.splits or runs or (few and "run" in labels):
-            rows = "splits" if asked or folds or test_size else None
+            rows = "splits"
         elif few if "metric" in labels else merits:
             rows = "merits"
     if rows != "splits":
@@ -150,7 +150,7 @@ def _kind_of_rows(draft: Draft, options: Options, asked: bool) -> tuple[str, flo
     if test_size is None and 1 < folds <= 20:
         test_size = 1 / folds
         draft.notes.append(f"Took the rows as the splits of a {folds}-fold cross-validation.")
-    if test_size is None and asked:
+    if test_size is None and tested:
         answers: list[tuple[str, dict[str, Any]]] = [
             ("a tenth, as in 10-fold cross-validation", {"test_size": 0.1}),
             ("a fifth; or give any other share", {"test_size": 0.2}),

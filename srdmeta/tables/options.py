@@ -54,6 +54,7 @@ class Options:
     analysed: bool = True  # or else the reference is not yet known
     found: set[str] = field(default_factory=set)  # the given names that a table has
     seen: list[Iterable[Hashable]] = field(default_factory=list)  # the names that it has, for a hint
+    reference: Any = field(init=False)
 
     def __post_init__(self) -> None:
         self.__dict__.update(_DEFAULTS)
