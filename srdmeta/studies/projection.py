@@ -27,7 +27,11 @@ def project(X: pd.DataFrame, y: pd.Series, seed: int) -> pd.DataFrame:
     model = LinearDiscriminantAnalysis().fit(scaled[train], y.iloc[train])
     loadings = model.scalings_[:, :2]
     signs = np.sign(loadings[np.abs(loadings).argmax(axis=0), [0, 1]])  # they are arbitrary otherwise
-    points = np.vstack([model.transform(scaled)[:, :2], loadings]) * signs
+    # Releases of scikit-learn differ in the divisor of the scatter within classes, and so in the axes' unit.
+    residuals = scaled[train] - model.means_[model.classes_.searchsorted(y.iloc[train])]
+    points = (
+        np.vstack([model.transform(scaled)[:, :2], loadings]) * signs / (residuals @ loadings).std(axis=0)
+    )
     axes = [f"LD{at} ({share:.0%})" for at, share in enumerate(model.explained_variance_ratio_[:2], 1)]
     kinds = [SCORES[row in test] for row in range(len(y))] + [LOADINGS] * len(loadings)
     frame = pd.DataFrame({"kind": kinds, "name": [*y, *X.columns]})

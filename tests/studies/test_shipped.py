@@ -150,7 +150,8 @@ def test_lees_figures_against_scipy_and_scikit_learn(k, r, shipped):
         name: result.analysis.default.measures[f"{name}, {r} iterations"].values[f"{k} components"]
         for name in [*expected, "Wilcoxon p"]
     }
-    wilcoxon = stats.wilcoxon(rights, zero_method="pratt", correction=True).pvalue
+    method = stats.PermutationMethod() if len(rights) <= 13 else "auto"  # SciPy's own choice from 1.15 on
+    wilcoxon = stats.wilcoxon(rights, zero_method="pratt", correction=True, method=method).pvalue
     assert found.pop("Wilcoxon p") == pytest.approx(wilcoxon, abs=1e-3)
     assert found == pytest.approx(expected)
 
