@@ -36,3 +36,15 @@ def count(number: int, noun: str) -> str:
 def printable(text: object) -> str:
     """Spell out control characters, so that a user's text cannot drive the terminal."""
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+class Advised(str):
+    """A note that ends in advice to the user, which a paper's methods section leaves out."""
+
+    fact: str
+
+
+def advised(fact: str, advice: str) -> Advised:
+    note = Advised(f"{fact} {advice}")
+    note.fact = fact
+    return note

@@ -10,7 +10,7 @@ import srdmeta
 
 PACKAGE = Path(srdmeta.__file__).parent
 LAYERS = [
-    *["text", "errors", "progress", "files", "scores"],
+    *["text", "docstrings", "errors", "progress", "files", "scores"],
     *[
         "tables",
         "kernels",

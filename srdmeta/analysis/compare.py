@@ -254,16 +254,16 @@ def compare(
 
     Parameters
     ----------
-    {table}
-    {pairs}
-    {alpha}
-    {published}
+    $table
+    $pairs
+    $alpha
+    $published
     extremes : bool, default False
         Show the best and the worst score of each row beside the methods, in COVAT and the SRD figures.
-    {folds}
-    {rng}
-    {reference}
-    {reading}
+    $folds
+    $rng
+    $reference
+    $reading
 
     Returns
     -------
@@ -272,9 +272,9 @@ def compare(
 
     References
     ----------
-    {racz}
+    $racz
 
-    {demsar}
+    $demsar
 
     Examples
     --------

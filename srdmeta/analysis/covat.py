@@ -105,12 +105,12 @@ def covat(
 
     Parameters
     ----------
-    {table}
+    $table
     extremes : bool, default False
         Add the columns Best and Worst, the best and worst score of each row.
     published : bool, default False
         Place every cell among rankings without ties, and scale no rows unasked.
-    {reading}
+    $reading
 
     Returns
     -------
@@ -120,7 +120,7 @@ def covat(
 
     References
     ----------
-    {racz}
+    $racz
 
     Examples
     --------

@@ -90,11 +90,11 @@ def cross_validate(
 
     Parameters
     ----------
-    {table}
-    {folds}
-    {rng}
-    {reference}
-    {reading}
+    $table
+    $folds
+    $rng
+    $reference
+    $reading
 
     Returns
     -------
@@ -104,7 +104,7 @@ def cross_validate(
 
     References
     ----------
-    {racz}
+    $racz
 
     Examples
     --------

@@ -1,10 +1,6 @@
 """The parameters and sources that several public functions share, written once."""
 
-import inspect
-from collections.abc import Callable
-from typing import TypeVar
-
-Function = TypeVar("Function", bound=Callable)
+from ..docstrings import filled_from
 
 _PARTS = {
     "table": """\
@@ -62,12 +58,4 @@ rng : int or numpy.random.Generator, default 0
     "racz": "Rácz, Gere, Bajusz and Héberger, RSC Adv. 8 (2018), doi:10.1039/c7ra08901e.",
     "demsar": "Demšar, J. Mach. Learn. Res. 7 (2006) 1-30.",
 }
-
-
-def documented(function: Function) -> Function:
-    """Replace each line of the docstring that reads `{name}` by that part."""
-    lines = inspect.cleandoc(function.__doc__ or "").splitlines()
-    function.__doc__ = "\n".join(
-        _PARTS[line[1:-1]] if line[1:-1] in _PARTS and line[0] == "{" else line for line in lines
-    )
-    return function
+documented = filled_from(_PARTS)

@@ -133,15 +133,15 @@ def gpcm(
 
     Parameters
     ----------
-    {table}
-    {alpha}
-    {published}
+    $table
+    $alpha
+    $published
     test : {"exact", "mcnemar"}, optional
         For the published procedure, which is unadjusted; by default the exact test, conditional on B + C.
     ordering : {"weighted", "wins", "difference"}, default "weighted"
         What orders the ranking: wins less losses weighted by 1 - p, wins alone, or wins less losses.
-    {reference}
-    {reading}
+    $reference
+    $reading
 
     Returns
     -------
@@ -155,7 +155,7 @@ def gpcm(
 
     References
     ----------
-    {racz}
+    $racz
 
     Examples
     --------

@@ -258,11 +258,11 @@ def level(
 
     Parameters
     ----------
-    {table}
-    {pairs}
-    {alpha}
-    {rng}
-    {reading}
+    $table
+    $pairs
+    $alpha
+    $rng
+    $reading
 
     Returns
     -------
@@ -276,7 +276,7 @@ def level(
 
     References
     ----------
-    {demsar}
+    $demsar
 
     Nadeau and Bengio, Mach. Learn. 52 (2003) 239-281.
 

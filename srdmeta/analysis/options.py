@@ -11,7 +11,7 @@ from ..errors import InputError, check_choice
 from ..kernels.ranks import doubled_ranks
 from ..scores import REFERENCE_RULES
 from ..tables import ReadOptions
-from ..text import listing, option
+from ..text import advised, listing, option
 from .ranked import Ranked, RankedWithGaps
 from .references import FROM_RANKS, Fusion, own_ranks, recognise
 from .table import Table, prepare, table_settings
@@ -137,9 +137,9 @@ def row_scaling_of(table: Table, asked: str | None, by_default: bool = True) -> 
         or not units_differ(table.values, table.lower, table.scores.rows == "merits")
     ):
         return table, "none"
-    note = (
-        "The rows seem to be in different units, so each is scaled to unit length and differences are relative. "
-        f"{option('row_scaling', 'none')} takes the scores as they are."
+    note = advised(
+        "The rows seem to be in different units, so each is scaled to unit length and differences are relative.",
+        f"{option('row_scaling', 'none')} takes the scores as they are.",
     )
     return table if note in table.notes else table.noting(note), "unit-length"
 

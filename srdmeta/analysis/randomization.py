@@ -30,11 +30,11 @@ def randomization_test(
 
     Parameters
     ----------
-    {table}
-    {alpha}
-    {published}
-    {reference}
-    {reading}
+    $table
+    $alpha
+    $published
+    $reference
+    $reading
 
     Returns
     -------
@@ -51,7 +51,7 @@ def randomization_test(
 
     References
     ----------
-    {racz}
+    $racz
 
     Examples
     --------

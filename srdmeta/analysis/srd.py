@@ -19,9 +19,9 @@ def srd(
 
     Parameters
     ----------
-    {table}
-    {reference}
-    {reading}
+    $table
+    $reference
+    $reading
 
     Returns
     -------
@@ -34,7 +34,7 @@ def srd(
 
     References
     ----------
-    {racz}
+    $racz
 
     Examples
     --------
@@ -57,9 +57,9 @@ def worked_table(
 
     Parameters
     ----------
-    {table}
-    {reference}
-    {reading}
+    $table
+    $reference
+    $reading
 
     Returns
     -------

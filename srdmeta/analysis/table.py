@@ -109,8 +109,8 @@ def table_settings(table: Table) -> dict[str, Any]:
     settings = {
         "rows": n,
         "methods": m,
-        "first_rows": list(map(str, table.rows[:3].tolist())),
-        "first_methods": list(map(str, table.methods[:3].tolist())),
+        "first_rows": [str(table.rows[at]) for at in range(min(n, 3))],
+        "first_methods": [str(table.methods[at]) for at in range(min(m, 3))],
         "rows_are": table.scores.rows,
         "test_size": table.scores.test_size,
         "missing": table.scores.missing,

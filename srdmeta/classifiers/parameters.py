@@ -2,14 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from importlib.util import find_spec
-from inspect import cleandoc
 from numbers import Integral, Real
-from string import Template
-from typing import Any, TypeVar
+from typing import Any
 
+from ..docstrings import filled_from
 from ..errors import InputError
-
-T = TypeVar("T")
 
 SHARED = {
     "class_components": """n_components : "cv", int, sequence, mapping or None
@@ -42,19 +39,8 @@ nsamp : int
     "diabetes": """>>> from sklearn.datasets import load_diabetes
 >>> X, y = load_diabetes(return_X_y=True)""",
 }
-
-
-def documented(thing: T) -> T:
-    """Fill in each `$name` of the docstring from `SHARED`.
-
-    >>> def draw():
-    ...     "$random_state"
-    >>> print(documented(draw).__doc__)
-    random_state : int or None
-        The seed.
-    """
-    thing.__doc__ = Template(cleandoc(thing.__doc__ or "")).substitute(SHARED)
-    return thing
+__test__ = {"iris": SHARED["iris"]}
+documented = filled_from(SHARED)
 
 
 def check_count(option: str, value: Any, least: int = 1) -> None:

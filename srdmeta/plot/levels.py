@@ -34,13 +34,13 @@ def pattern_level(
     ----------
     result : Comparison
         Its reference must be the best score. Where the table has gaps, Elo replaces the mean rank.
-    {ax}
-    {top}
-    {highlight}
+    $ax
+    $top
+    $highlight
 
-    {returns}
+    $returns
 
-    {example}
+    $example
     >>> srdmeta.plot.pattern_level(result).get_ylabel()
     'Level: mean rank (1 is best)'
     """
@@ -80,11 +80,11 @@ def critical_difference(
     ----------
     result : Comparison or Level
         Where the table has gaps, Elo replaces the mean rank.
-    {ax}
-    {top}
-    {highlight}
+    $ax
+    $top
+    $highlight
 
-    {returns}
+    $returns
 
     Notes
     -----
@@ -96,7 +96,7 @@ def critical_difference(
     ----------
     Demšar, Journal of Machine Learning Research 7 (2006) 1-30.
 
-    {example}
+    $example
     >>> ax = srdmeta.plot.critical_difference(result, highlight="SVM")
     >>> [name.get_text() for name in ax.get_yticklabels()]
     ['LDA (1.14)', 'SVM (2.00)']

@@ -37,20 +37,20 @@ def covat(
     Parameters
     ----------
     result : Comparison or Covat
-    {ax}
+    $ax
     form : {{"srd", "zones"}}, default "srd"
         Colour from blue to red by SRD, or by the cell's place in the randomisation distribution.
     order : {{"sum", "cluster"}}, default "sum"
         Sort by the sum of SRDs, as Rácz et al. do, or put like methods side by side.
-    {highlight}
+    $highlight
 
-    {returns}
+    $returns
 
     References
     ----------
     Rácz, Gere, Bajusz and Héberger, RSC Advances 8 (2018), doi:10.1039/c7ra08901e.
 
-    {example}
+    $example
     >>> len(srdmeta.plot.covat(result, form="zones").texts)
     9
     """
@@ -85,17 +85,17 @@ def gpcm(result: Comparison | Gpcm, ax: Axes | None = None, *, highlight: Highli
     Parameters
     ----------
     result : Comparison or Gpcm
-    {ax}
-    {highlight}
+    $ax
+    $highlight
 
-    {returns}
+    $returns
 
     Notes
     -----
     A method wins by ordering significantly more pairs of rows as the reference does. Where no test was made,
     the cells only say which orders more. For wins on the scores, see `wins`.
 
-    {example}
+    $example
     >>> len(srdmeta.plot.gpcm(result).get_yticklabels())
     3
     """

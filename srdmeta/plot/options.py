@@ -1,10 +1,6 @@
 """The parts of the figures' docstrings that they share."""
 
-from collections.abc import Callable
-from inspect import cleandoc
-from typing import Any, TypeVar
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from ..docstrings import filled_from
 
 _SHARED = {
     "ax": """ax : matplotlib.axes.Axes, optional
@@ -25,9 +21,4 @@ _SHARED = {
 >>> result = srdmeta.compare(table)""",
 }
 __test__ = {"example": _SHARED["example"]}
-
-
-def documented(function: Function) -> Function:
-    """Fill in the shared parts that a docstring names in braces."""
-    function.__doc__ = cleandoc(function.__doc__ or "").format(**_SHARED)
-    return function
+documented = filled_from(_SHARED)

@@ -50,19 +50,19 @@ def wins(
     Parameters
     ----------
     result : Comparison or Level
-    {ax}
+    $ax
     top : int, optional
         How many of the leading methods to show, beside any control. By default all.
-    {highlight}
+    $highlight
 
-    {returns}
+    $returns
 
     Notes
     -----
     The numbers and decisions are those of `level.pairs`. Cells have room for numbers up to about 12 methods.
     Beyond that, colour alone shows the difference, and pairs that are not separated are grey.
 
-    {example}
+    $example
     >>> srdmeta.plot.wins(result).texts[0].get_text().split()
     ['+2.9', '6/0/1']
     """
@@ -127,18 +127,18 @@ def differences(
     Parameters
     ----------
     result : Comparison or Level
-    {ax}
-    {top}
-    {highlight}
+    $ax
+    $top
+    $highlight
 
-    {returns}
+    $returns
 
     Notes
     -----
     The numbers are those of `level.versus`. Each interval holds for its own pair, so it can leave out 0 although
     the marker, which gives the verdict on all rivals together, is hollow.
 
-    {example}
+    $example
     >>> [name.get_text() for name in srdmeta.plot.differences(result).get_yticklabels()]
     ['SVM', 'kNN']
     """
@@ -200,15 +200,15 @@ def scatter(
     a, b : label, optional
         The methods of the vertical and the horizontal axis. By default the control or else the leader, and
         the best other method.
-    {ax}
+    $ax
 
-    {returns}
+    $returns
 
     Notes
     -----
     The axes are logarithmic where all scores are positive and span more than a factor of 100.
 
-    {example}
+    $example
     >>> srdmeta.plot.scatter(result, "LDA", "kNN").get_legend().get_texts()[0].get_text()
     'LDA wins: 7'
     """

@@ -50,13 +50,13 @@ def srd(
     ----------
     result : Comparison
         If it was made with `extremes=True`, Best and Worst get bars too.
-    {ax}
+    $ax
     curve : {{"cumulative", "density"}}, default "cumulative"
         How to draw the distribution of random rankings.
-    {top}
-    {highlight}
+    $top
+    $highlight
 
-    {returns}
+    $returns
 
     Notes
     -----
@@ -67,7 +67,7 @@ def srd(
     ----------
     Rácz, Gere, Bajusz and Héberger, RSC Advances 8 (2018), doi:10.1039/c7ra08901e.
 
-    {example}
+    $example
     >>> srdmeta.plot.srd(result, curve="density").get_xlabel()
     'SRD (%)'
     """
@@ -149,13 +149,13 @@ def cross_validation(
     ----------
     result : Comparison
         If it was made with `extremes=True`, Best comes first and Worst last, in grey.
-    {ax}
+    $ax
     upright : bool, default False
         Stand the boxes upright, as Rácz et al. do.
-    {top}
-    {highlight}
+    $top
+    $highlight
 
-    {returns}
+    $returns
 
     Notes
     -----
@@ -165,7 +165,7 @@ def cross_validation(
     ----------
     Rácz, Gere, Bajusz and Héberger, RSC Advances 8 (2018), doi:10.1039/c7ra08901e.
 
-    {example}
+    $example
     >>> srdmeta.plot.cross_validation(result, upright=True).get_ylabel()
     'Cross-validated SRD (%)'
     """

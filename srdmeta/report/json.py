@@ -77,12 +77,12 @@ def pieces(value: Any) -> Iterator[str]:
         writers: list[Callable] = [_name if name in ("name", "a", "b") else _text for name in value.columns]
         yield "["
         for at, rows in enumerate(text_rows(value, writers, "null")):
-            yield ", " * bool(at) + ", ".join(record % row for row in rows)
+            yield (", " if at else "") + ", ".join(record % row for row in rows)
         yield "]"
     elif isinstance(value, dict):
         yield "{"
         for at, (key, part) in enumerate(value.items()):
-            yield ", " * bool(at) + f"{_name(key)}: "
+            yield (", " if at else "") + f"{_name(key)}: "
             yield from pieces(part)
         yield "}"
     elif isinstance(value, np.ndarray):

@@ -1,10 +1,8 @@
 """A paragraph for a paper's methods section, true to the settings of the run."""
 
-import re
-
 from .. import __version__
 from ..analysis.compare import Comparison
-from ..text import count, listing
+from ..text import Advised, count, listing
 from .terms import adjustment_name, margin_text, pair_test_name, row_noun
 from .wording import tested_without_itself
 
@@ -51,7 +49,6 @@ _PAIR_TESTS = {
     "Wilcoxon on fold values": "Wilcoxon's signed-rank test on the cross-validated values",
 }
 _VERBS = ("Averaged", "Counted", "Left", "Read", "Scaled", "Took", "Used")
-_ADVICE = re.compile(r"(?<=\.) (If [^.]*, (say|give) |[\w-]+(=\S+| \w+)? takes (it|the scores) as ).*")
 _CLOSEST_RULE = (
     "in two-sided tests or, unless it passed them all, in one-sided tests at the significance level divided by the "
     "number of its rivals"
@@ -88,7 +85,7 @@ def own_notes(part: Comparison, whole: Comparison) -> list[str]:
 
 def _sentence(note: str) -> str:
     """A note says "Left out 3 rows", and may end in advice to the user. A paper says "We left out 3 rows"."""
-    note = _ADVICE.sub("", note)
+    note = note.fact if isinstance(note, Advised) else note
     first = note.split(" ", 1)[0]
     return f"We {note[0].lower()}{note[1:]}" if first in _VERBS else note
 

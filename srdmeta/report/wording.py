@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..analysis.compare import Comparison
 from ..analysis.level import Level
 from ..analysis.null import LANDMARKS
+from .numbers import decimals_for, score_text
 
 MANY_METHODS = 60  # beyond, the columns that need a test of every pair are left to the saved results
 _LONGEST_GROUP = 8  # letters; beyond that they stop helping a reader
@@ -61,7 +63,7 @@ def _level_cells(level: Level) -> dict[str, Iterable[str]]:
     else:  # with gaps, the means of different rows would mislead
         cells["Mean rank"] = map("{:.2f}".format, frame["mean_rank"])
         if frame["mean_score"].notna().all():
-            cells["Mean score"] = aligned(frame["mean_score"])
+            cells["Mean score"] = _numbers(frame["mean_score"], 4)
     if not level.settings["tested"]:
         rivals = level.versus(level.leader)
         cells["W-T-L to first"] = [
@@ -116,7 +118,7 @@ def versus_cells(level: Level, rivals: pd.DataFrame) -> pd.DataFrame:
     if level.settings["difference"] == "relative":
         difference, low, high = (numbers[name].map("{:+.1%}".format) for name in numbers)
     else:
-        difference, low, high = np.reshape(aligned(pd.Series(numbers.to_numpy().T.ravel()), 3, "+"), (3, -1))
+        difference, low, high = np.reshape(_numbers(numbers.to_numpy().T.ravel(), 2), (3, -1))
     cells = {"W-T-L": list(map("{}-{}-{}".format, rivals["wins"], rivals["ties"], rivals["losses"]))}
     cells["Difference"] = list(np.where(rivals["difference"].notna(), difference, ""))
     if level.settings["tested"]:
@@ -159,13 +161,10 @@ def tested_without_itself(result: Comparison) -> bool:
     return bool((result.randomization["srd_tested"] != result.randomization["srd"]).any())
 
 
-def aligned(scores: pd.Series, digits: int = 4, sign: str = "") -> list[str]:
-    """So many significant digits of the largest score, in one format for all."""
-    largest = scores.abs().max()
-    wide = digits > 3 and (scores.abs().between(0, 1e-3 * largest, inclusive="neither")).any()
-    if wide or not 1e-4 < largest < 1e7:
-        return [f"{score:{sign}.{digits}g}" for score in scores]
-    return [f"{score:{sign}.{max(0, digits - 1 - int(np.floor(np.log10(largest))))}f}" for score in scores]
+def _numbers(values: ArrayLike, significant: int) -> list[str]:
+    """With a plain minus sign, which every terminal has."""
+    decimals = decimals_for(values, significant)
+    return [score_text(value, decimals).replace("−", "-") for value in np.asarray(values).tolist()]
 
 
 def _chance(share: float) -> str:

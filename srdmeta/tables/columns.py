@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..text import listing, option
+from ..text import advised, listing, option
 from . import measures, names
 from .options import COLUMN_OPTIONS, Options
 from .questions import Question, named
@@ -200,7 +200,10 @@ def _sort(
     guessed = len(labels) == 1 and not given and not sheet.levels and sheet.kind(labels[0]) == "numbers"
     if guessed and not names.is_blank(name := sheet.names[labels[0]]):
         notes.append(
-            f"Took the numbers in column {name} as row labels. If it is a method, say {option('keep', name)}."
+            advised(
+                f"Took the numbers in column {name} as row labels.",
+                f"If it is a method, say {option('keep', name)}.",
+            )
         )
     return sorted(labels), [at for at in numeric if at not in labels]
 

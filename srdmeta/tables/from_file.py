@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..text import option
+from ..text import advised, option
 from .cells import decimal_marks, parse
 from .exports import from_json
 from .formats import WORKBOOKS, decode, grid_of
@@ -53,7 +53,7 @@ def from_file(source: Any, name: str, data: bytes, options: Options) -> Sheet:
             sheet = _parsed(grid, path if same else None, options)
         if not options.encoding and not encoding.startswith("utf"):
             sheet.notes.append(
-                f"Read the text as {encoding}. If names look wrong, give {option('encoding')}."
+                advised(f"Read the text as {encoding}.", f"If names look wrong, give {option('encoding')}.")
             )
     return replace(sheet, headings=(*sheet.headings, path.name)) if path else sheet
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..text import listing, option
+from ..text import advised, listing, option
 from . import measures, names
 from .columns import Block, Key, joined
 from .options import Options
@@ -53,7 +53,10 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     if votes >= against + (1 if corner == "method" else 2) and not (votes == 2 and shape < -3):
         why = listing(reason for reason, weight in reasons.items() if weight)
         block.notes.append(
-            f"Took the rows as the methods, since {why}. If not, say {option('methods_in', 'columns')}."
+            advised(
+                f"Took the rows as the methods, since {why}.",
+                f"If not, say {option('methods_in', 'columns')}.",
+            )
         )
         return True
     if not votes and not against and (shape <= 0 if block.sheet.has_columns else shape < 0):

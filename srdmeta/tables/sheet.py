@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from ..text import option
+from ..text import advised, option
 from .cells import MISSING, Number, parse
 from .latex import BOLD
 from .questions import Question
@@ -124,7 +124,10 @@ class Sheet:
             marks = ["," if commas.any() else "."]
             if commas.any():
                 notes.append(
-                    f"Took commas as decimal marks. If they mark thousands, say {option('decimal', '.')}"
+                    advised(
+                        "Took commas as decimal marks.",
+                        f"If they mark thousands, say {option('decimal', '.')}",
+                    )
                 )
         values[messy] = np.where(with_comma if marks == [","] else ~with_point, comma, point)
         if spread.any():

@@ -49,9 +49,7 @@ def test_wilcoxon_ties_differences_that_differ_only_by_rounding_noise():
 
 def test_wilcoxon_on_many_rows():
     table = random_table(300, 2, levels=12)
-    expected = stats.wilcoxon(
-        table["m0"], table["m1"], zero_method="pratt", correction=True, method="approx"
-    )
+    expected = stats.wilcoxon(table["m0"], table["m1"], zero_method="pratt", correction=True, method="approx")
     assert level(table).pairs["pvalue"].item() == pytest.approx(expected.pvalue)
 
 

@@ -122,13 +122,13 @@ def factor_effects(
     ----------
     table : DataFrame or Scores
         Its columns are a named MultiIndex that holds every combination of the factors once.
-    {alpha}
+    $alpha
     published : bool, default False
         Test SRD as the literature does, by an ANOVA on its fold values. That finds effects that are not there.
-    {folds}
-    {rng}
-    {reference}
-    {reading}
+    $folds
+    $rng
+    $reference
+    $reading
 
     Returns
     -------

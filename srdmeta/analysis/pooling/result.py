@@ -296,7 +296,7 @@ def pool(
     together : list, optional
         Groups of studies that are not independent, as when they share data: `["A,B"]` or `[["A", "B"]]`.
         Each group counts as one study.
-    {alpha}
+    $alpha
     **options
         How every table is read, as in `read_scores`. `lower_in` may name studies.
 
