@@ -51,7 +51,9 @@ def ranked_tables(n, reference, scores, m, signal, tables, seed):
         noise = rng.standard_t(2, (n, m)) if scores == "heavy tails" else rng.normal(size=(n, m))
         values = SCORES[scores](truth[:, None] + 0.4 * noise if signal else noise)
         try:
-            yield rank_table(values, reference=truth if reference == "external" else reference)
+            yield rank_table(
+                srdmeta.Scores(values), reference=truth if reference == "external" else reference
+            )
             tables -= 1
         except srdmeta.InputError:  # the ceiling made the reference constant, which srdmeta refuses
             continue
@@ -109,7 +111,7 @@ def power(n, times_the_noise, offset=0.0, reference="external", tables=2000, see
         truth = rng.normal(size=n)
         values = truth[:, None] + 0.4 * rng.normal(size=(n, 2)) * [1, times_the_noise] - [0, offset]
         table = np.column_stack([values, truth + 10]) if reference == "best" else values
-        ranked = rank_table(table, reference="best" if reference == "best" else truth)
+        ranked = rank_table(srdmeta.Scores(table), reference="best" if reference == "best" else truth)
         swaps += Differences(ranked, ALPHA, number).pvalues(0, 1)[0] <= ALPHA
         halvings += (
             srdmeta.cross_validate(ranked, folds="halves", rng=number).tests["alpaydin_pvalue"][0] <= ALPHA

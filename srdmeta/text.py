@@ -44,7 +44,7 @@ class Advised(str):
     fact: str
 
 
-def advised(fact: str, advice: str) -> Advised:
+def advised(fact: str, advice: str) -> str:
     note = Advised(f"{fact} {advice}")
     note.fact = fact
     return note

@@ -38,9 +38,9 @@ def covat(
     ----------
     result : Comparison or Covat
     $ax
-    form : {{"srd", "zones"}}, default "srd"
+    form : {"srd", "zones"}, default "srd"
         Colour from blue to red by SRD, or by the cell's place in the randomisation distribution.
-    order : {{"sum", "cluster"}}, default "sum"
+    order : {"sum", "cluster"}, default "sum"
         Sort by the sum of SRDs, as Rácz et al. do, or put like methods side by side.
     $highlight
 

@@ -51,7 +51,7 @@ def srd(
     result : Comparison
         If it was made with `extremes=True`, Best and Worst get bars too.
     $ax
-    curve : {{"cumulative", "density"}}, default "cumulative"
+    curve : {"cumulative", "density"}, default "cumulative"
         How to draw the distribution of random rankings.
     $top
     $highlight

@@ -34,8 +34,13 @@ def test_example_states_size_direction_reference_and_mode(cli):
     assert "published tests" in " ".join(cli("rank", "--example", "--published").out.split())
 
 
-def test_json(cli):
-    document, result = strict(cli("rank", "--example", "--json").out), compare(example())
+def test_json(cli, file):
+    document = strict(cli("rank", file, "--json", "--control", "m1", "--margin", "0.5").out)
+    result = compare(random_table(12, 4), control="m1", margin=0.5)
+    assert (document["best"], document["contenders"]) == (result.best, result.contenders)
+    assert {each["name"]: each["p_better"] for each in document["control"]} == result.control[
+        "p_better"
+    ].to_dict()
     assert {method["name"]: method["srd"] for method in document["methods"]} == result.ranking[
         "srd"
     ].to_dict()
