@@ -45,5 +45,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_shows_real_output(cli):
-    shown = next(code for _, code in blocks(PAGES[0], "text") if "gromski2014.csv" in code)
-    assert " ".join(shown.split()) in " ".join(cli("rank", "--example").out.split())
+    ((_, commands),), ((_, shown),) = blocks(PAGES[0], "console"), blocks(PAGES[0], "text")
+    table = re.search(r"run\.py rank (\S+)", commands)[1]
+    assert " ".join(shown.split()) in " ".join(cli("rank", ROOT / table).out.split())

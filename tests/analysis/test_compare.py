@@ -18,7 +18,7 @@ def by_names(pairs, column):
 
 @pytest.mark.parametrize("published", [False, True])
 def test_parts_equal_the_single_functions(published):
-    table = example()
+    table = random_table(18, 7, levels=30)
     result = compare(table, published=published)
     assert result.settings["mode"] == ("published" if published else "calibrated")
     assert result.srd.equals(srdmeta.srd(table))
