@@ -99,7 +99,8 @@ class CorrectedT(Untested):
 
     def estimate(self, a: np.ndarray, b: np.ndarray, alpha: float) -> np.ndarray:
         mean, error, freedom = self._mean(a, b)
-        return mean + np.outer([0, -1, 1], np.nan_to_num(error * stdtrit(freedom, 1 - alpha / 2), nan=np.inf))
+        reach = error * stdtrit(freedom, 1 - alpha / 2)
+        return np.array([mean, mean - reach, mean + reach])
 
     def equivalence(self, a: np.ndarray, b: np.ndarray, margin: float) -> np.ndarray:
         return self.posterior(a, b, margin, 0)[::2].max(axis=0)

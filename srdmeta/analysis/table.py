@@ -58,6 +58,7 @@ def prepare(
     complete, failed = bool(np.isfinite(scores.values).all()), None
     if not complete or (scores.reference is not None and not np.isfinite(scores.reference.to_numpy()).all()):
         scores = drop_gaps(scores)
+        _check_shape(scores, read, fewest_rows)
         if scores.missing == "worst":
             scores, failed = fill_worst(scores)
     if scores.run is not None and scores.rows != "splits":
@@ -94,7 +95,7 @@ def _check_shape(scores: Scores, read: Scores, fewest_rows: int) -> None:
     if rows < fewest_rows or methods < 2:
         found = count(rows, "row") if rows < fewest_rows else count(methods, "method")
         remedy = " ".join(scores.notes) or "Add results, or check the layout."
-        if rows < fewest_rows and read.run is not None and read.rows == "datasets":
+        if 0 < rows < fewest_rows and read.run is not None and read.rows == "datasets":
             remedy = f"If the runs are train/test splits, say {option('rows', 'splits')}."
         raise InputError(
             f"The table has {found}; a comparison needs at least {fewest_rows} rows (data sets or figures of merit) "

@@ -111,6 +111,12 @@ def test_failed_runs_count_against_a_method():
     assert "flaky" not in level(Scores(runs, run="seed", missing="drop-methods")).ranking.index
 
 
+def test_dropping_every_row_of_runs_ends_in_a_message():
+    runs = pd.concat({0: WHOLE, 1: WHOLE.assign(m0=np.nan)}, names=["seed", None])
+    with pytest.raises(InputError, match=r"has 0 rows.*Left out 24 rows"):
+        compare(Scores(runs, run="seed", missing="drop-rows"))
+
+
 def test_dropping():
     assert compare(Scores(GAPS), missing="drop-rows").table.equals(GAPS.dropna())
     assert compare(Scores(GAPS), missing="drop-methods").table.equals(GAPS[["m0", "m1"]])
