@@ -137,8 +137,8 @@ def pattern_sentences(pattern: Pattern) -> str:
         name = ranked.methods[leader]
         if ranked.fusion and not settings["published"]:
             text += (
-                f" But {name} is itself part of that reference. "
-                "It follows the rest of it no more closely than a random order might."
+                f" As {name} is itself part of that reference, it was also tested against the other methods alone. "
+                "It follows them no more closely than a random order might."
             )
         else:
             text += " A random order might come as close."
