@@ -1,8 +1,10 @@
 """A sheet as a block of numbers, with the labels that tell its lines and its columns apart."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,8 @@ from . import measures, names
 from .options import COLUMN_OPTIONS, Options
 from .questions import Question, named
 from .sheet import Sheet
+
+_CHART_EXTRA = re.compile(r" - (?:_step|.+__M(?:IN|AX))$")  # as Weights & Biases adds to each curve
 
 
 @dataclass(eq=False)
@@ -177,6 +181,8 @@ def _sort(
             )
         elif at in kept:
             numeric.append(at)
+        elif _CHART_EXTRA.search(str(name)):
+            notes.append("Left out the steps, minima and maxima of the chart.")
         elif (
             declared
             or (logged and not str(name).startswith("metrics."))
@@ -191,6 +197,8 @@ def _sort(
     free = [at for at in numeric if at not in kept and isinstance(sheet.names[at], str)]
     if len(numeric) > 2 and numeric[0] in free and _numbers_the_rows(sheet, numeric, bool(labels)):
         labels.append(numeric.pop(0))
+    elif not labels and sheet.is_file:
+        _ask_about_design(sheet, numeric, free)
     elif labels:
         last = [] if len(numeric) > 2 and _is_whole(sheet.values[numeric[-1]]) else numeric[-1:]
         named_scores = [
@@ -237,14 +245,28 @@ def _numbers_the_rows(sheet: Sheet, numeric: list[int], labelled: bool) -> bool:
     stands_out = _is_whole(values) and not _is_whole(others)
     if stands_out and (is_counting(values) or (not labelled and measures.is_measure(name))):
         return True
-    ranks = (
-        _is_whole(others) and not (others > len(values)).any()
-    )  # Then the first method may well be in order.
+    # In a table of ranks, the first method may well be in order.
+    ranks = _is_whole(others) and not (others > len(values)).any()
     even, next_even = (np.allclose(np.diff(each), each[1] - each[0], atol=0) for each in (values, others[0]))
     if labelled or ranks or not (stands_out or (even and not next_even and len(values) > 5)):
         return False
     answers = [("it labels the rows", {"row_column": name}), ("it is a method", {"keep": name})]
     raise Question(f"Column {name} rises from row to row, as a setting does.", answers)
+
+
+def _ask_about_design(sheet: Sheet, numeric: list[int], free: list[int]) -> None:
+    """Without labels, the first columns may be settings: a few values, evenly used, as in no later column."""
+    leading = list(takewhile(lambda at: at in free and _is_even(sheet.values[at]), numeric))
+    rest = numeric[len(leading) :]
+    if leading and len(rest) > max(len(leading), 1) and not any(_is_even(sheet.values[at]) for at in rest):
+        found = [str(sheet.names[at]) for at in leading]
+        answers = [("settings, which label the rows", {"row_column": found}), ("methods", {"keep": found})]
+        raise Question(f"A few values recur evenly in {named('column', found)}. What do they hold?", answers)
+
+
+def _is_even(values: np.ndarray) -> bool:
+    uses = np.unique(values, return_counts=True)[1]
+    return len(uses) > 1 and uses.min() > 2 and 2 * uses.min() >= uses.max()
 
 
 def _settings(sheet: Sheet, labels: list[int], candidates: list[int]) -> list[int]:
@@ -294,17 +316,17 @@ def _drop_spreads(block: Block, options: Options) -> None:
             measures.words(names.without_mean(labels[at])): at for at, of in spreads.items() if of is None
         }
         spreads = {at: of for at, of in spreads.items() if of is not None}
-        owners = {
-            at: stems.get(of, -1) if of else at - 1 if len(spreads) > 1 else -1 for at, of in spreads.items()
-        }
+        owners = {at: stems[of] for at, of in spreads.items() if of and of in stems}
+        for at, of in spreads.items():  # 'SD' and 'CV SD' belong to the 'CV F1' before them.
+            follows = measures.words(labels[at - 1]).startswith(f"{of} ") if of else len(spreads) > 1
+            if at and follows:
+                owners.setdefault(at, at - 1)
         values = block.sheet.numbers(block.columns.tolist(), block.lines).values
         size = np.nan_to_num(np.abs(values), posinf=0).mean(axis=int(noun == "column"))
         # One such column is a method, as 'CART 1 SE' beside 'CART 1' is, unless its values are far smaller.
         regular = 2 * len(spreads) >= len(labels) > 2
         if drop := [
-            at
-            for at, of in owners.items()
-            if of >= 0 and (regular or (noun == "column" and size[at] < size[of] / 2))
+            at for at, of in owners.items() if regular or (noun == "column" and size[at] < size[of] / 2)
         ]:
             block.notes.append(f"Left out the spread or rank in {named(noun, [labels[at] for at in drop])}.")
             block.without_spreads = True

@@ -14,7 +14,7 @@ from ..text import count, listing, option
 from . import measures, names
 from .draft import Draft
 from .options import Options, unknown
-from .questions import Question
+from .questions import Question, named
 from .sheet import BOLD_CELL
 from .summaries import holds_ranks
 
@@ -38,9 +38,12 @@ def higher_is_better(draft: Draft, options: Options, merits: bool, needed: bool)
     if blank.any():
         agreement = _agreement(draft.values, np.where(unsaid, guess, signs), labels)
         lower, blank = lower | (blank & (agreement < -0.3)), blank & ~(np.abs(agreement) > 0.3)
+    proved = unsaid & (guess < 0) & sure
     if needed and (lower | blank).any():
+        if blank.any():  # The answer for these is higher_is_better=True, which would overrule what is proved.
+            lower |= proved
         raise _question(draft, options, labels, lower, blank, why)
-    if (proved := unsaid & (guess < 0) & sure).any():
+    if proved.any():
         where = "" if proved.all() else f" in {listing(labels[proved].unique(), 12)}"
         draft.notes.append(f"Took lower as better{where}, as the table says.")
     return (signs >= 0) & ~proved
@@ -103,9 +106,9 @@ def evidence(draft: Draft, merits: bool) -> tuple[np.ndarray, np.ndarray, str]:
         return np.full(size, -1), np.ones(size, bool), ""
     own, sure = _labelled(draft, merits)
     bold = _bold(draft)
-    shown = draft.footer or (
-        int(np.sign(bold.sum())) if abs(bold.sum()) >= max(0.7 * np.count_nonzero(bold), 3) else 0
-    )
+    shown = draft.footer
+    if not shown and abs(bold.sum()) >= max(0.7 * np.count_nonzero(bold), 3):
+        shown = int(np.sign(bold.sum()))
     whole, stated, why = _headed(draft, with_prose=shown <= 0 and 2 * int(np.count_nonzero(own)) < size)
     if not (own.any() or whole or shown or draft.recorded is not None):
         return own, sure, why
@@ -202,12 +205,11 @@ def _question(
             f"{why or 'The table holds ' + listing(labels.unique())}, so lower seems to be better.", answers
         )
     costs, others = ([str(label) for label in labels[lines].unique()] for lines in (lower, blank))
-    noun = ("metric" if "metric" in draft.labels else "column" if draft.turned else "row") + (
-        "s" if len(costs) > 1 else ""
-    )
+    noun = "column" if draft.turned else "row"
+    noun = "metric" if "metric" in draft.labels else noun
     sentences, answers = [], [("higher is better throughout", higher)]
     if costs:
-        sentences.append(f"Lower seems to be better in {noun} {listing(costs, 30)}.")
+        sentences.append(f"Lower seems to be better in {named(noun, costs, 30)}.")
         answers.insert(0, ("lower is better there only", {"lower_in": costs} | (higher if others else {})))
     if others:
         sentences.append(f"Nothing shows whether higher or lower is better in {listing(others, 30)}.")

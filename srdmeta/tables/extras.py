@@ -97,9 +97,8 @@ def drop_summaries(draft: Draft, options: Options) -> Draft:
         }
         sure, unsure = _judge(values[at], text[at], rows[at], kinds, [], True)
         down += at[sure].tolist()
-        doubtful += (
-            [] if "run" in draft.labels else at[unsure].tolist()
-        )  # A row with runs of its own is real.
+        if "run" not in draft.labels:  # A row with runs of its own is real.
+            doubtful += at[unsure].tolist()
     if asked := [
         label for label in (*rows[doubtful], *methods[doubtful_methods]) if str(label) not in options.exclude
     ]:
@@ -165,10 +164,13 @@ def _judge(
             measures.sense(labels[at]) and (merits or measures.own_sense(labels[at]) < 0)
         ):
             unlike = (exact or kind in ("rank", "wins")) and is_unlike(line, values[ordinary])
-            central = kind == "mean" and (
-                (are_rows and exact) or _is_central(line, values[ordinary], 2 if are_rows else 0.5)
+            last = at >= len(values) - 3
+            footer = are_rows and kind == "mean" and (exact or last)
+            overall = last and names.summary_kind(str(labels[at]).partition("(")[0]) == ("level", True)
+            central = (kind == "mean" or overall) and _is_central(
+                line, values[ordinary], 2 if footer else 0.5
             )
-            if unlike or central:
+            if unlike or central or (footer and exact):
                 (summaries if kind == "test" else doubtful).append(at)
     return summaries, doubtful
 
@@ -176,9 +178,10 @@ def _judge(
 def _is_central(line: np.ndarray, base: np.ndarray, deviations: float) -> bool:
     """Whether a row stays near the mean of the others, as a weighted mean does."""
     with warnings.catch_warnings(action="ignore"):
-        return bool(
-            np.mean(np.abs(line - np.nanmean(base, axis=0)) > deviations * np.nanstd(base, axis=0)) <= 0.1
-        )
+        mean, reach = np.nanmean(base, axis=0), deviations * np.nanstd(base, axis=0)
+        if np.nanmin(base) >= 0:  # Among rows of mixed units, anything small is within a deviation.
+            reach = np.minimum(reach, deviations * mean)
+        return bool(np.mean(np.abs(line - mean) > reach) <= 0.1)
 
 
 def _direction_shown(label: Hashable, line: np.ndarray, base: np.ndarray) -> int:
@@ -198,19 +201,14 @@ def _may_be_reference(draft: Draft, options: Options) -> bool:
     """A last column of row means is the reference in a table of measurements, and a summary in one of scores."""
     kind, _ = names.summary_kind(draft.methods[-1]) or ("mean", False)
     about = [str(draft.rows.name or ""), *draft.headings]
-    scored = any(
+    if kind != "mean" or draft.turned or options.rule != "best" or options.higher_is_better is not None:
+        return False
+    if any(
         measures.sense(text) or measures.words(text).startswith(("data", "task", "bench")) for text in about
-    )
-    scored = (
-        scored
-        or names.share_of_methods(draft.methods.tolist()) > 0
-        or measures.are_measures(draft.rows.tolist())
-    )
-    return (
-        kind == "mean"
-        and options.rule == "best"
-        and options.higher_is_better is None
-        and not (scored or draft.turned)
+    ):
+        return False
+    return names.share_of_methods(draft.methods.tolist()) <= 0 and not measures.are_measures(
+        draft.rows.tolist()
     )
 
 

@@ -86,9 +86,12 @@ def _unquoted(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]
     with suppress(csv.Error):
         for cells in reader:
             end = reader.line_num
-            # A stray quote would swallow the rows below it.
-            if end > done + 1 and (end > min(done + 20, len(lines)) or not closing.match(lines[end - 1])):
-                break
+            if (
+                end > done + 1
+            ):  # A cell may hold a long message, but a stray quote swallows the rows below it.
+                rows = sum(line.count(delimiter) >= len(cells) - 1 for line in lines[done:end])
+                if end > len(lines) or rows > 20 or not closing.match(lines[end - 1]):
+                    break
             yield done + 1, cells
             done = end
     if done < len(lines):

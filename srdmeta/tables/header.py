@@ -56,6 +56,15 @@ def find_body(grid: Grid, header: bool | None) -> Body:
             "as their names."
         )
     columns = _join(heads, numeric) if heads else _numbered(numeric, width)
+    if 0 < len(heads) < start - first:  # The names of the index have a line of their own.
+        part_names = _part_names([_cells(row(at))[0] for at in range(first, start - 1)])
+    elif heads and numeric[0] == 1:
+        part_names = _part_names([cells[0] for cells in heads])
+        if part_names:
+            columns[0] = ("",) * len(heads)
+    else:
+        part_names = []
+    part_names = part_names or [""] * len(columns[0])
     if heads and numeric[0] > 0 and start < len(rows) and not re.search(r"\w", rows[start]):
         start += 1  # A row of units, none of which applies.
 
@@ -124,9 +133,6 @@ def find_body(grid: Grid, header: bool | None) -> Body:
         *grid.headings,
         *(" ".join(_cells(row(at)))[:200].strip() for at in [*range(first), *range(end, len(rows))][:20]),
     )
-    part_names = _part_names(heads, numeric) or [""] * len(columns[0])
-    if part_names[-1] and columns[0][-1] == part_names[-1]:
-        columns[0] = ("",) * len(heads)
     sections, title = [], _cells(row(first - 1))[0] if first else ""
     for at in range(start, end) if between else ():
         title = max(_cells(row(at)), key=len) if at in between else title
@@ -134,11 +140,10 @@ def find_body(grid: Grid, header: bool | None) -> Body:
     return Body(columns, body, max(sizes[start:end]), line(start), notes, headings, part_names, sections)
 
 
-def _part_names(heads: list[list[str]], numeric: list[int]) -> list[str] | None:
+def _part_names(firsts: list[str]) -> list[str]:
     """What each row of a header holds, if their first cells say so, as pandas writes the levels of its columns."""
-    found = [cells[0] for cells in heads]
-    distinct = len({*found} - {""}) == len(heads) > 1
-    return found if distinct and numeric[0] == 1 and names.heading(found[-1]) != "row" else None
+    distinct = len({*firsts} - {""}) == len(firsts) > 1
+    return firsts if distinct and names.heading(firsts[-1]) != "row" else []
 
 
 def _numbered(numeric: list[int], width: int) -> list[tuple[str, ...]]:
@@ -233,9 +238,14 @@ def _header(
             found = [data]
         elif not found:
             return data, data, []
-    last = found[-1]
-    while last - 1 in found and _is_spoilt_row(top[last - 1], top[last], numeric):
-        last -= 1
+    last = next(
+        at
+        for at in found
+        if all(
+            below in found and _is_spoilt_row(top[at], top[below], numeric)
+            for below in range(at + 1, found[-1] + 1)
+        )
+    )
     first, heads, lower = last, [top[last]], top[last]
     while first and len(top[first - 1]) == len(lower) and _adds_to(top[first - 1], heads, numeric):
         heads.insert(0, top[first := first - 1])
@@ -259,7 +269,8 @@ def _is_spoilt_row(upper: list[str], lower: list[str], numeric: list[int]) -> bo
         return False
     if any(names.heading(above) not in (None, "counter") for above in upper[: numeric[0]]):
         return any(own not in ("", *upper) and "unit" not in own.lower() for own in lower[: numeric[0]])
-    return numeric[0] > 0 and not names.heading(lower[0]) and "unit" not in lower[0].lower()
+    label = next(filter(None, lower[: numeric[0]]), "")
+    return not names.heading(label) and "unit" not in label.lower()
 
 
 def _adds_to(upper: list[str], heads: list[list[str]], numeric: list[int]) -> bool:

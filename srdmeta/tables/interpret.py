@@ -83,6 +83,7 @@ def scores_of(draft: Draft, options: Options, *, tested: bool) -> Scores:
     own = next((name for name in draft.methods.tolist() if names.is_reference(name)), None)
     best = options.rule in _BEST and (own is None or options.rule != "best")
     if best:
+        _ask_about_merits(draft, options)
         _ask_about_reference(draft, options)
         ask_about_strangers(draft, options, by_values=True)
     rows, test_size = _kind_of_rows(draft, options, tested)
@@ -118,6 +119,19 @@ def one_metric_a_row(draft: Draft) -> bool:
     return len(metrics.levels) > 1 and groups(rows, metrics) == len(rows.levels)
 
 
+def _ask_about_merits(draft: Draft, options: Options) -> None:
+    """Beside a list of methods, a column such as F1 suggests that those with unknown names are measures too."""
+    if options.rows or not draft.turned or len(draft.labels) > 1:
+        return
+    columns = draft.rows[:200].tolist()
+    merits = [name for name in columns if measures.is_measure(name) and measures.sense(name) > 0]
+    if merits and not measures.are_merits(columns):
+        answers = [("figures of merit", {"rows": "merits"}), ("data sets or tasks", {"rows": "datasets"})]
+        likely = 5 * sum(map(measures.is_measure, columns)) >= len(columns)
+        text = f"What are the columns {listing(columns)}? Only some name a measure, as {merits[0]} does."
+        raise Question(text, answers if likely else answers[::-1])
+
+
 def _ask_about_reference(draft: Draft, options: Options) -> None:
     methods = [draft.methods[at] for at in names.telling(draft.methods)]
     found = {name: "may hold the true values" for name in methods if names.may_be_reference(name)}
@@ -143,7 +157,7 @@ def _kind_of_rows(draft: Draft, options: Options, tested: bool) -> tuple[str, fl
         few = len(labels) > 1 and draft.rows.nunique() <= 2
         if draft.splits or runs or (few and "run" in labels):
             rows = "splits"
-        elif few if "metric" in labels else merits:
+        elif ("metric" in labels and few) or ("metric" not in labels and merits):
             rows = "merits"
     if rows != "splits":
         return rows or "datasets", options.test_size

@@ -44,6 +44,7 @@ _NO_MEASURE = re.compile(r"\btime ?(?:series|steps?|stamp)|(?<=.)\b(?:standard|s
 _EVERYDAY = re.compile(
     r"\b(?:times?(?! (?:in )?(?:m?s|sec\w*)\b)|bias|gap|sec|sep|press|memory|energy|distance|costs?|correct)\b"
 )
+_UNIT_OF_TIME = re.compile(r"[(\[](?:[mµμun]?s|min|h)[)\]]$")
 _STATED = {
     sign: re.compile(rf"[{arrows}]|\b(?:{words})(?: \w+){{0,3}},? (?:is |are |the )?better", re.IGNORECASE)
     for sign, arrows, words in ((-1, "↓⬇", "lower|smaller|less"), (1, "↑⬆", "higher|larger|bigger|greater"))
@@ -69,9 +70,13 @@ def sense(text: Hashable, prose: bool = False) -> int:
     plain = _NO_MEASURE.sub("", words(text))
     if prose:
         return stated(text) or (-1 if _COST.search(_EVERYDAY.sub("", plain)) else 0)
+    if outright := stated(text):
+        return outright
     if _COST.search(plain):
-        return stated(text) or (1 if _NEGATED.search(plain) and not re.match("false|nll", plain) else -1)
-    return stated(text) or int(bool(_GAIN.search(plain)))
+        return 1 if _NEGATED.search(plain) and not re.match("false|nll", plain) else -1
+    if _GAIN.search(plain):
+        return 1
+    return -1 if _UNIT_OF_TIME.search(str(text)) else 0
 
 
 @lru_cache(maxsize=8192)
@@ -83,14 +88,10 @@ def own_sense(label: Hashable) -> int:
     inside = " ".join(re.findall(r"[(\[](.*?)[)\]]", last))
     rest = _rest(re.sub(r"\(.*\)|\[.*\]", "", last)).split()
     term = (_TERM if found < 0 else _GAIN).search(" ".join(re.findall(r"[^\W_]+", last.lower())))
-    return (
-        found
-        if not rest
-        or stated(label)
-        or is_measure(inside)
-        or (term and len(rest) < 3 and "." not in last[-5:])
-        else 0
-    )
+    if not rest or stated(label) or is_measure(inside):
+        return found
+    is_file_name = "." in last[-5:]
+    return found if term and len(rest) < 3 and not is_file_name else 0
 
 
 def is_generic(name: Hashable) -> bool:

@@ -15,7 +15,7 @@ _HEADINGS = {
     r"|technique|solver|framework|system|agent|detector|optimi[sz]er|architecture|network|engine|implementation|methode|模型|方法)",
     "row": r"data ?set|data|task|problem|benchmark|object|compound|molecule|case|subject|item|file|sample"
     r"|specimen|instance|game|env|environment|datensatz|数据集",
-    "metric": r"(?:eval\w* )?(?:metric|measure)|figures?(?: of merit)?|merit|criterion|criteria",
+    "metric": r"(?:eval\w* )?(?:metric|measure|indicator)|figures?(?: of merit)?|merit|criterion|criteria",
     "run": r"(?:cv |random )?(?:run|seed|fold|rep|repeat|repetition|replicate|restart|trial|iteration|iter"
     r"|resample|split|state|execution)",
     "study": r"study|studies|paper|publication",

@@ -32,6 +32,7 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     reasons = _not_methods(columns, block.across, numbers.values) | {
         f"their heading is {side.name}": 2 * (corner == "method"),
         "their names look like it": int(names_say >= 0.25),
+        "the keys name measures": int(not block.sheet.has_columns and measures.mostly_named(columns)),
         "a column describes them": int(not referenced and any(map(names.describes_methods, columns))),
     }
     against = sum(_not_methods(rows.tolist(), [Key("", rows)], numbers.values.T).values())
@@ -49,7 +50,8 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     if not votes and (side.stem is not None or against > 2 or (against and corner != "row")):
         return False
     plain = [not (names.summary_kind(name) or names.may_be_fact(name)) for name in columns]
-    shape = _shape(numbers.values[plain]) if is_file and options.rule == "best" else 0
+    by_values = is_file and options.rule == "best" and not reasons["the keys name measures"]
+    shape = _shape(numbers.values[plain]) if by_values else 0
     if votes >= against + (1 if corner == "method" else 2) and not (votes == 2 and shape < -3):
         why = listing(reason for reason, weight in reasons.items() if weight)
         block.notes.append(

@@ -74,10 +74,10 @@ def spelt(answer: Answer, joint: str = " ") -> str:
     return joint.join(option(name, value) for name, value in answer.items())
 
 
-def named(noun: str, labels: Iterable[Hashable]) -> str:
+def named(noun: str, labels: Iterable[Hashable], most: int = 12) -> str:
     """'row a', 'rows a and b'."""
     shown = [label if label != "" else "(unnamed)" for label in labels]
-    return f"{noun}{'s' * (len(shown) > 1)} {listing(shown, 12)}"
+    return f"{noun}{'s' * (len(shown) > 1)} {listing(shown, most)}"
 
 
 def exclude_or_keep(text: str, labels: Iterable[Hashable]) -> Question:

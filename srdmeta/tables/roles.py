@@ -137,11 +137,16 @@ def _columns_beside_methods(block: Block, options: Options) -> None:
         return
     chosen = options.named("score_column", labels) or (options.named("metric", labels) if long else [])
     scored = any(measures.sense(name) or measures.is_generic(name) for name in labels)
-    if not (
-        chosen or len(labels) == 1 or rows or (scored and (long or (repeated and having(block.down, "run"))))
-    ):
+    if scored:
+        measured = long or (repeated and having(block.down, "run"))
+    else:  # Beside the rows that the user names, the columns may be data sets still.
+        measured = rows and not (options.row_column and options.methods_in == "rows")
+    if not (chosen or len(labels) == 1 or measured):
         block.across[0].role = "row"
         return
+    if sum(map(bool, map(measures.sense, labels))) > 1:  # Then a column of metrics' names holds a setting.
+        for key in having(block.down, "metric"):
+            key.role = key.role if names.heading(key.name) == "metric" else None
     stay = np.isin(range(len(labels)), chosen or [labels.index(name) for name in _scores(block, labels)])
     if not stay.all():
         block.notes.append(f"Left out {named('column', np.array(labels, object)[~stay])}.")
@@ -164,8 +169,9 @@ def _scores(block: Block, columns: list[Hashable]) -> list[Hashable]:
 
     def doubts(name: Hashable) -> tuple[object, ...]:
         text = texts[name]
-        likely = text == "score", measures.is_generic(name), measures.sense(name), not _ASIDE.search(text)
-        return *(not each for each in likely), round(gaps[name], 1), not _HELD_OUT.search(text)
+        generic, sense = measures.is_generic(name), measures.sense(name)
+        first = text != "score", not (generic or sense), bool(_ASIDE.search(text))
+        return *first, round(gaps[name], 1), not _HELD_OUT.search(text), not generic, sense <= 0
 
     answers = [(f"rank by {name}", {"score_column": str(name)}) for name in sorted(texts, key=doubts)[:8]]
     if not any(map(measures.sense, texts)):
@@ -188,9 +194,8 @@ def _tell_lines_apart(block: Block, options: Options) -> None:
             if key.given or first or groups(*used, key) > groups(*used):
                 used.append(key)
     methods, free = having(used, "method"), having(block.down, None)
-    if methods and having(
-        used, "row"
-    ):  # A time stamp or the name of a run tells lines apart, but says nothing.
+    # A time stamp or the name of a run tells lines apart, but says nothing.
+    if methods and having(used, "row"):
         free = [key for key in free if 2 * len(key.levels) <= size]
     telling = [key for key in free if key.repeats or key.stem != ""]  # unlike a saved index
     if not used:
@@ -202,47 +207,62 @@ def _tell_lines_apart(block: Block, options: Options) -> None:
     if unused := [key.column for key in block.down if key not in used]:
         block.notes.append(f"Left out the labels or descriptions in {named('column', unused)}.")
     block.down = [key for key in block.down if key in used]
-    # Lines that nothing tells apart are repeats in a long table, or where the user excluded what did.
-    if groups(*used) < size and (
-        (methods and having(used, "row", "run")) or {*options.exclude} & {*block.sheet.names}
-    ):
-        repeats = occurrence(used)
-        if (
-            having(used, "run")
-            or 2 * np.count_nonzero(repeats) >= size
-            or not having(block.across, "row", "method")
-        ):
-            block.down.append(Key("repeat", pd.Index(repeats + 1), "run"))
+    if groups(*used) < size:
+        _number_repeats(block, options)
+
+
+def _number_repeats(block: Block, options: Options) -> None:
+    """Lines that nothing tells apart are repeats in a long table, or where the user said what labels them."""
+    keys, repeats = block.down, occurrence(block.down)
+    most = 2 * np.count_nonzero(repeats) >= len(repeats)
+    long = having(keys, "method") and having(keys, "row", "run")
+    said = {*options.exclude} & {*block.sheet.names} or (most and options.row_column)
+    if (long or said) and (most or having(keys, "run") or not having(block.across, "row", "method")):
+        block.down.append(Key("repeat", pd.Index(repeats + 1), "run"))
 
 
 def _role_of_setting(block: Block, key: Key, used: list[Key]) -> str:
     """The role of a key that is needed although its heading says nothing. Only true repeats are runs."""
-    methods, rows = having(used, "method"), having(used + block.across, "row")
-    subsets = bool(used) and all(_SUBSET.match(measures.words(label)) for label in key.levels)
-    if not subsets and not methods:
-        if key.stem is None or not having(used, "row") or not _crosses(key, having(used, "row")):
+    methods, rows = having(used, "method"), having(used, "row")
+    if used and all(_SUBSET.match(measures.words(label)) for label in key.levels):
+        raise _about_setting(block, key, used, subsets=True)
+    if not methods:
+        if key.stem is None or not rows or not _crosses(key, rows):
             return "row"
         if key.counts:
             return "run"
-    elif not subsets and not having(used, "row") and not _crosses(key, methods):
+    elif not rows and not _crosses(key, methods):
         return "method"
-    elif not subsets and not rows:
+    elif not rows and not having(block.across, "row"):
         return "row"
+    raise _about_setting(block, key, used, subsets=False)
+
+
+def _about_setting(block: Block, key: Key, used: list[Key], subsets: bool) -> Question:
+    """Ask what a setting is. `subsets` are such as 'train' and 'test', which are no repeats."""
+    methods = having(used, "method")
     held_out = next(
         (label for label in key.levels if _HELD_OUT.search(measures.words(label))), key.levels[-1]
     )
     others = [str(label) for label in key.levels if label != held_out]
-    answers: list[tuple[str, dict[str, Any]]] = []
+    as_rows = {"row_column": key.column} | ({"methods_in": "rows"} if having(block.across, "row") else {})
+    answers: list[tuple[str, dict[str, Any]]] = [("they are different data sets", as_rows)]
     if methods:
-        answers.append(
-            ("they are different methods", {"method_column": [each.column for each in (*methods, key)]})
-        )
-    answers.append(("they are different data sets", {"row_column": key.column}))
+        as_methods = {"method_column": [each.column for each in (*methods, key)]}
+        answers.insert(int(_sets_scale(block, key, methods)), ("they are different methods", as_methods))
     if not subsets:
-        answers.insert(
-            0 if key.counts and len(others) > 3 else 2, ("they are repeats", {"run_column": key.column})
-        )
+        place = 0 if key.counts and len(others) > 3 else 2
+        answers.insert(place, ("they are repeats", {"run_column": key.column}))
     if len(others) < 6 and "" not in others:
         answers.insert(0 if subsets else 3, (f"use {held_out} alone", {"exclude": others}))
     text = f"A method has several scores for one row, which differ in column {key.column}: {listing(key.levels)}."
-    raise Question(text, answers)
+    return Question(text, answers)
+
+
+def _sets_scale(block: Block, key: Key, methods: list[Key]) -> bool:
+    """Whether a setting moves the scores of every method severalfold, as the size of a problem does."""
+    if groups(key, *methods) < len(key.levels) * groups(*methods):
+        return False
+    sizes = pd.DataFrame(np.abs(block.sheet.numbers(block.columns.tolist(), block.lines).values.T))
+    medians = sizes.groupby(key.codes).median()
+    return bool((medians.max() > 5 * medians.min()).mean() > 0.5)

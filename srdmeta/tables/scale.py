@@ -43,7 +43,8 @@ def _odd_rows(draft: Draft, options: Options) -> list[Hashable]:
     named = plain = np.array([names.describes_methods(name) for name in rows])
     if draft.turned:
         senses = np.array([measures.sense(name) for name in rows])
-        costs = (senses < 0) & [measures.is_measure(name) and not merits for name in rows]
+        pure = np.array([measures.is_measure(name) for name in rows])
+        costs = (senses < 0) & pure & (not merits)
         named = ((senses == 0) & [names.may_be_fact(name) for name in rows]) | (plain & (not merits))
         costs &= (~named & ~costs).sum() > 1  # or else they are the results
         named |= costs
@@ -51,8 +52,21 @@ def _odd_rows(draft: Draft, options: Options) -> list[Hashable]:
     odd = _strangers(
         draft.values[:, :500], named, plain & (draft.turned or merits), draft.turned and not merits, False
     )
+    if draft.turned:
+        odd = odd | (_counts_among_fractions(draft.values[:, :500]) & ~pure)
     directed = options.lower_in or options.higher_is_better is False  # Then the user means to rank by costs.
     return [name for name in rows[odd] if not (directed and measures.sense(name))]
+
+
+def _counts_among_fractions(values: np.ndarray) -> np.ndarray:
+    """The rows of whole numbers, where the other rows show that this is no accident of rounding."""
+    exact = values == np.rint(values)
+    whole = _mostly(values, exact, 1) & (np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1))
+    whole &= ~_mostly(values, values % 10 == 0, 1)  # 1.86e7 is merely rounded.
+    others = exact[~whole][~np.isnan(values[~whole])]
+    if not others.size or 2 * whole.sum() > len(values):
+        return np.zeros(len(values), bool)
+    return whole & (max(others.mean(), 0.1) ** exact.sum(axis=1) < 0.002)
 
 
 def is_uneven(values: np.ndarray) -> bool:
@@ -78,9 +92,8 @@ def _strangers(
             strange |= ~core & _off_scale(values, values[core], are_methods)
         if not (by_values and are_methods):
             return strange
-        if (
-            np.mean(values[core] == np.rint(values[core])) < 0.5
-        ):  # Then whole numbers are counts, or yes and no.
+        # Among fractions, whole numbers are counts, or yes and no.
+        if np.mean(values[core] == np.rint(values[core])) < 0.5:
             flags = _mostly(values, np.isin(values, (0, 1)), 1) & (values.shape[1] > 5)
             strange |= whole & (np.nanstd(values, axis=1) > 0) & (flags | (apart & (values.shape[1] > 3)))
     # Facts stand together at an edge of the table, so those between the strangers and that edge are suspects too.
@@ -111,18 +124,20 @@ def _off_scale(values: np.ndarray, core: np.ndarray, are_methods: bool) -> np.nd
     """Fractions and percentages have a ceiling. Errors and times have none, but rise and fall together."""
     middle, size = np.nanmedian(core, axis=0), np.abs(values)
     top, ratio = np.nanmax(np.abs(core)), np.abs(values / middle)
-    ceiling = 1 if top <= 1 else 100 if top <= 100 and np.nanmedian(middle) > 10 else np.inf
+    ceiling = np.inf
+    if top <= 1:
+        ceiling = 1
+    elif top <= 100 and np.nanmedian(middle) > 10:
+        ceiling = 100
     off = _mostly(values, size > ceiling) & _mostly(values, ratio > (5 if ceiling == 1 else 2))
     off |= (ceiling == 100) & _mostly(values, size <= (1 if are_methods else 2), 1)
     if are_methods:  # percent beside fractions, or the reverse
         off |= _mostly(values, np.abs(np.abs(np.log10(ratio)) - 2) < 0.3, 0.9)
     # Around zero a ratio says little, and a constant is a baseline or a failure.
-    signed = np.nanmin(core) * np.nanmax(core) < 0
-    far = (
-        _mostly(values, size > 100 * top)
-        if signed
-        else _mostly(values, ratio > 10) | _mostly(values, ratio < 0.1)
-    )
+    if np.nanmin(core) * np.nanmax(core) < 0:
+        far = _mostly(values, size > 100 * top)
+    else:
+        far = _mostly(values, ratio > 10) | _mostly(values, ratio < 0.1)
     far &= (np.nanstd(values, axis=1) > 0) & (are_methods or ceiling < np.inf)
     if far.any():
         far[far] = ~(pd.DataFrame(values[far].T).rank().corrwith(pd.Series(middle).rank()) > 0.5).to_numpy()

@@ -89,14 +89,7 @@ class Sheet:
             found = [parse(cell) or _TEXT for cell in cells]
             table = np.fromiter((x for number in found for x in number), float).reshape(-1, 4)
             parsed[:, start : start + step] = table.T[:, codes]
-            oddities = [
-                cell.strip()
-                if number is _TEXT
-                else BOLD_CELL
-                if cell.endswith((BOLD, "**")) and (cell[-1] == BOLD or cell[0] == "*")
-                else ""
-                for cell, number in zip(cells, found, strict=True)
-            ]
+            oddities = list(map(_oddity, cells, found))
             if any(oddities):
                 odd = np.full(values.shape, "", object) if odd is None else odd
                 odd[part] = np.array(oddities, object)[codes]
@@ -131,12 +124,19 @@ class Sheet:
                 )
         values[messy] = np.where(with_comma if marks == [","] else ~with_point, comma, point)
         if spread.any():
-            notes.append("Used the first number of each cell, and not the spread or bracket that follows it.")
+            notes.append("Used the first number of each cell, and not the spread or score that follows it.")
         if percent.any():
             signed = np.zeros(values.shape, bool)
             signed[messy] = percent > 0
             notes.append(_scale_percents(values, signed))
         return Numbers(values, odd, notes)
+
+
+def _oddity(cell: str, number: Number) -> str:
+    if number is _TEXT:
+        return cell.strip()
+    bold = cell.endswith(BOLD) or (cell.startswith("*") and cell.endswith("**"))
+    return BOLD_CELL if bold else ""
 
 
 def _scale_percents(values: np.ndarray, signed: np.ndarray) -> str:

@@ -20,7 +20,12 @@ HARD = Path(__file__).parent / "hard"
     [
         ("leaderboard_blank_corner.md", {}, None, True),
         ("dataset_named_like_method.tex", {}, "T_run", True),
-        ("facts_unlisted_names.csv", {}, "sig_len, burst_len, num_burst, burst_ratio and has_spike", True),
+        (
+            "facts_unlisted_names.csv",
+            {},
+            "sig_len, burst_len, num_burst, avg_burst_len, burst_ratio and has_spike",
+            True,
+        ),
         ("cost_column.tex", {}, "Cost", True),
         ("metrics_side_by_side.csv", {"metric": "acc"}, "numInst and acc_Quill - acc_Rondo", True),
         ("direction_in_prose.md", {}, None, False),

@@ -1,0 +1,129 @@
+"""Tables in which a first guess would be wrong: the values settle the point, or it is asked about."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from srdmeta.errors import InputError
+
+from .forms import CLEAN, asked, read
+
+BOARD = pd.DataFrame(
+    np.random.default_rng(0).uniform(40, 90, (5, 6)).round(1),
+    pd.Index(["Quill", "Rondo", "Sable", "Tarn", "Umber"], name="Model"),
+    ["north", "south", "east", "west", "coast", "hills"],
+)
+
+
+def test_the_levels_of_columns_name_factors_beside_a_named_index():
+    columns = pd.MultiIndex.from_product([["raw", "snv"], ["LDA", "SVM"]], names=["scaling", "model"])
+    questions, scores = asked(CLEAN.iloc[:, :4].set_axis(columns, axis=1).to_csv())
+    assert (questions, list(scores.factors)) == ([], ["scaling", "model"])
+    assert list(scores.row_labels) == list(CLEAN.index)
+
+
+def test_an_overall_column_that_is_nearly_the_mean_is_asked_about():
+    board = BOARD.assign(**{"ALL(XY)": (BOARD.mean(axis=1) + np.linspace(-0.6, 0.6, 5)).round(1)})
+    questions, scores = asked(board.to_csv())
+    assert "may sum up" in questions[0]
+    assert list(scores.row_labels) == list(BOARD)
+
+
+def test_a_name_that_only_holds_the_word_mean_is_no_summary():
+    board = BOARD.assign(south=BOARD.south.mean() + 20 + BOARD.south / 10)
+    questions, scores = asked(board.rename(columns={"south": "south (average of 4)"}).to_csv())
+    assert (questions, len(scores.row_labels)) == ([], 6)
+
+
+def test_whole_numbers_beside_a_list_of_methods_are_asked_about():
+    questions, scores = asked(BOARD.assign(lg=[92, 45, 45, 57, 88]).to_csv())
+    assert "numbers of lg" in questions[0]
+    assert list(scores.row_labels) == list(BOARD)
+
+
+def test_one_measure_among_unknown_columns_asks_what_they_are():
+    board = BOARD.iloc[:, :3].set_axis(["F1", "Slip", "Grip"], axis=1)
+    questions, scores = asked(board.to_csv())
+    assert "Only some name a measure" in questions[0]
+    assert scores.rows == "merits"
+
+
+def test_nested_keys_that_name_measures_are_not_ranked_unasked():
+    board = BOARD.iloc[:, :3].set_axis(["reward_for_few_slips", "reward_for_few_trips", "plain"], axis=1)
+    questions, scores = asked(json.dumps(board.to_dict("index")))
+    assert "Which are the methods" in questions[0]
+    assert list(scores.methods) == list(BOARD.index)
+
+
+def test_a_unit_of_time_suggests_lower():
+    _, scores = asked("Model,AUC,F1,Fit (s)\nLDA,0.8,0.7,1.5\nkNN,0.7,0.6,0.2\nSVM,0.9,0.8,7.5")
+    assert list(scores.higher_is_better) == [True, True, False]
+
+
+def test_the_answer_for_an_unknown_metric_leaves_a_proved_direction():
+    scores = CLEAN.iloc[:, :3].rename_axis(columns="model").stack().reset_index(name="value")
+    log = pd.concat([scores.assign(IndicatorName=name) for name in ("RMSE", "XQ")])
+    questions, found = asked(log.to_csv(index=False))
+    assert "Nothing shows whether higher or lower is better in XQ" in questions[0]
+    assert dict(zip(found.metric, found.higher_is_better, strict=True)) == {"RMSE": False, "XQ": True}
+
+
+def test_settings_in_the_first_columns_label_repeats():
+    design = pd.MultiIndex.from_product([[50, 80], [0.2, 0.4], range(3)], names=["width", "noise", "again"])
+    values = np.random.default_rng(1).uniform(0.3, 0.9, (12, 3)).round(3)
+    table = pd.DataFrame(values, design, ["LDA", "kNN", "SVM"]).droplevel("again")
+    questions, scores = asked(table.to_csv())
+    assert len(questions) == 1
+    assert (list(scores.methods), scores.row_labels.nunique(), scores.run.nunique()) == (list(table), 4, 3)
+
+
+def test_a_setting_that_moves_all_scores_severalfold_is_first_taken_for_data_sets():
+    table = pd.concat({"small": BOARD, "large": BOARD * 32}, names=["world"])
+    questions, scores = asked(table.to_csv())
+    assert "differ in column world" in questions[0]
+    assert (list(scores.methods), len(scores.row_labels)) == (list(BOARD.index), 12)
+
+
+def test_a_setting_that_names_metrics_is_no_metric_beside_columns_of_metrics():
+    log = CLEAN.rename_axis(columns="model").stack().reset_index(name="test_accuracy")
+    log = log.assign(validation_score=0.99 * log.test_accuracy, test_f1=0.9 * log.test_accuracy)
+    log = pd.concat([log.assign(tuned_for=name) for name in ("accuracy", "f1")])
+    questions, scores = asked(log.to_csv(index=False))
+    assert "differ in column tuned_for" in questions[1]
+    assert scores.metric is None
+    assert scores.values[0, 0] == CLEAN.iloc[0, 0]  # of the test, not the validation
+
+
+def test_a_spread_belongs_to_the_column_before_it():
+    _, scores = asked("Model,CV F1,CV Std,Test F1,AUC\nLDA,0.74,0.01,0.76,0.9\nkNN,0.71,0.02,0.7,0.8")
+    assert list(scores.row_labels) == ["CV F1", "Test F1", "AUC"]
+
+
+@pytest.mark.parametrize("corner", ["Benchmark", ""])
+def test_rows_of_facts_below_a_header_are_not_the_header(corner):
+    facts = f",{corner},Quill,Rondo,Sable\n,Kind,wide,deep,deep\n,Weights,21B,72B,405B\n"
+    rows = "".join(f"text,{name},{a},{b},{c}\n" for name, (a, b, c) in BOARD.T.iloc[:, :3].iterrows())
+    assert list(asked(facts + rows)[1].methods) == ["Quill", "Rondo", "Sable"]
+
+
+def test_a_chart_of_weights_and_biases():
+    chart = {
+        f"{name} - {part}": range(len(CLEAN)) if "step" in part else CLEAN[name]
+        for name in CLEAN
+        for part in ("_step", "_step__MIN", "accuracy", "accuracy__MIN", "accuracy__MAX")
+    }
+    np.testing.assert_array_equal(read(pd.DataFrame(chart).to_csv()), CLEAN)
+
+
+def test_a_cell_with_two_scores_gives_the_first_but_a_fraction_is_text():
+    text = "task,LDA,kNN\na,90.2/83.2,91.5±.2/91.3±.2\nb,86.6/-,70.1 / 60.3\nc,{},75.5"
+    assert read(text.format(71.5)).to_numpy().tolist() == [[90.2, 91.5], [86.6, 70.1], [71.5, 75.5]]
+    with pytest.raises(InputError, match="3/10"):
+        read(text.format("3/10"))
+
+
+def test_a_cell_may_hold_a_long_message():
+    log = CLEAN.assign(remark=["\n".join(["it failed, again"] * 40)] + ["fine"] * (len(CLEAN) - 1))
+    np.testing.assert_array_equal(read(log.to_csv()), CLEAN)
