@@ -25,11 +25,9 @@ def higher_is_better(draft: Draft, options: Options, merits: bool, needed: bool)
     if signs.all():
         return signs > 0
     guess, sure, why = evidence(draft, merits)
-    measured = (
-        merits
-        or "metric" in draft.labels
-        or (len(draft.measure) > 1 and not measures.is_generic(draft.measure))
-    )
+    one_measure = len(draft.measure) > 1 and not measures.is_generic(draft.measure)
+    many_costs = draft.turned and np.mean(guess < 0) >= 1 / 3  # Then the other columns may be costs too.
+    measured = merits or "metric" in draft.labels or one_measure or many_costs
     if not guess.any() and (not measured or merits):
         return signs >= 0
     unsaid, labels = signs == 0, draft.labels.get("metric", draft.rows)
@@ -37,7 +35,10 @@ def higher_is_better(draft: Draft, options: Options, merits: bool, needed: bool)
     blank &= ~labels.isin([label for label in labels.unique() if measures.is_generic(label)])
     if blank.any():
         agreement = _agreement(draft.values, np.where(unsaid, guess, signs), labels)
-        lower, blank = lower | (blank & (agreement < -0.3)), blank & ~(np.abs(agreement) > 0.3)
+        # A weak disagreement serves for a guess, but only an agreement beyond chance spares the question.
+        clear = agreement * np.sqrt(np.maximum(np.isfinite(draft.values).sum(axis=1) - 1, 0)) > 1.64
+        opposed = blank & (agreement < -0.3)
+        lower, blank = lower | opposed, blank & ~opposed & ~(clear & (agreement > 0.3))
     proved = unsaid & (guess < 0) & sure
     if needed and (lower | blank).any():
         if blank.any():  # The answer for these is higher_is_better=True, which would overrule what is proved.

@@ -160,16 +160,15 @@ def _judge(
             if base.sum() > 1
         ):
             summaries.append(at)
-        elif ordinary.any() and not (
-            measures.sense(labels[at]) and (merits or measures.own_sense(labels[at]) < 0)
-        ):
+        elif measures.sense(labels[at]) and (merits or measures.own_sense(labels[at]) < 0):
+            continue  # a measure, such as 'mean squared error'
+        elif ordinary.any():
             unlike = (exact or kind in ("rank", "wins")) and is_unlike(line, values[ordinary])
             last = at >= len(values) - 3
             footer = are_rows and kind == "mean" and (exact or last)
             overall = last and names.summary_kind(str(labels[at]).partition("(")[0]) == ("level", True)
-            central = (kind == "mean" or overall) and _is_central(
-                line, values[ordinary], 2 if footer else 0.5
-            )
+            mean = kind == "mean" and (last or names.summary_kind(str(labels[at]).lower()))  # unlike MediaSum
+            central = (mean or overall) and _is_central(line, values[ordinary], 2 if footer else 0.5)
             if unlike or central or (footer and exact):
                 (summaries if kind == "test" else doubtful).append(at)
     return summaries, doubtful

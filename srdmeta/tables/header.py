@@ -71,23 +71,16 @@ def find_body(grid: Grid, header: bool | None) -> Body:
     end = len(rows)
     wordy_labels = start < end and _REMARK.match(_cells(row(start))[0])
     for at in range(end - 1, max(start, end - 200), -1):
-        cells, apart = (
-            _cells(row(at)),
-            at > start + 2 and line(at) - line(at - 1) > line(start + 1) - line(start),
-        )
-        if _is_data(cells, numeric) and len(cells) >= width - 1:
+        cells = _cells(row(at))
+        if _is_data(cells, numeric, width):
             break
-        if (
-            len(cells) >= width
-            and not apart
-            and wordy_labels
-            and not cells[0].startswith(("*", "Note", "Source"))
-        ):
+        apart = at > start + 2 and line(at) - line(at - 1) > line(start + 1) - line(start)
+        footnote = cells[0].startswith(("*", "Note", "Source"))
+        if wordy_labels and len(cells) >= width and not (apart or footnote):
             break  # The labels of this table read like remarks themselves.
         # Below an empty line, rows without results are remarks whatever they say.
-        if (apart and _is_aside(cells, numeric, width)) or (
-            at == end - 1 and _is_remark(cells, numeric, width)
-        ):
+        aside = apart and _is_aside(cells, numeric, width)
+        if aside or (at == end - 1 and _is_remark(cells, numeric, width)):
             end = at
 
     head = rows[start - 1] if heads and not all(map(is_number, heads[-1])) else None
@@ -98,24 +91,17 @@ def find_body(grid: Grid, header: bool | None) -> Body:
     odd = (at for at in range(start, end) if sizes[at] != full or rows[at] == head or rows[at][0] == "#")
     for at in odd if grid.delimiter else range(start, end):
         text, size = row(at), sizes[at]
+        comment = text[0] == "#" and _is_remark(_cells(text), numeric, width)
+        alone = size == 1 or (not grid.delimiter and full > 2 and len({*_cells(text)} - {""}) == 1)
+        too_long = size > full and text.split(SEPARATOR, full)[-1].strip(_BLANK)
         if rows[at] == head:
             repeats.append(at)
-        elif (text[0] == "#" and _is_remark(_cells(text), numeric, width)) or (
-            (size == 1 or (not grid.delimiter and full > 2 and len({*_cells(text)} - {""}) == 1))
-            and not any(map(is_number, _cells(text)))
-        ):
+        elif comment or (alone and not any(map(is_number, _cells(text)))):
             between.append(at)
-        elif (size < needed and grid.delimiter) or (
-            size > full and text.split(SEPARATOR, full)[-1].strip(_BLANK)
-        ):
-            hint = "Give each row one cell for each column"
-            if grid.delimiter == "," and size > needed:
-                hint = "Put quotes around names and numbers that hold a comma"
-            elif grid.delimiter == " ":
-                hint = "Put quotes around names that hold a space, and - for a missing result"
+        elif too_long or (size < needed and grid.delimiter):
             raise InputError(
                 f"Line {line(at):,} ({_quote(text)}) has {count(size, 'cell')}, but the "
-                f"{'header' if heads else 'table'} has {needed:,}. {hint}."
+                f"{'header' if heads else 'table'} has {needed:,}. {_remedy(grid.delimiter, size > needed)}."
             )
     body = rows[start:end]
     if skipped := {*between, *repeats}:
@@ -138,6 +124,14 @@ def find_body(grid: Grid, header: bool | None) -> Body:
         title = max(_cells(row(at)), key=len) if at in between else title
         sections += [] if at in skipped else [title]
     return Body(columns, body, max(sizes[start:end]), line(start), notes, headings, part_names, sections)
+
+
+def _remedy(delimiter: str, too_long: bool) -> str:
+    if delimiter == "," and too_long:
+        return "Put quotes around names and numbers that hold a comma"
+    if delimiter == " ":
+        return "Put quotes around names that hold a space, and - for a missing result"
+    return "Give each row one cell for each column"
 
 
 def _part_names(firsts: list[str]) -> list[str]:
@@ -181,9 +175,10 @@ def _shape(rows: list[str]) -> tuple[list[int], int]:
     return numeric or [min(max(votes, key=votes.__getitem__), width - 1)], width
 
 
-def _is_data(cells: list[str], numeric: list[int]) -> bool:
+def _is_data(cells: list[str], numeric: list[int], width: int) -> bool:
     some = numeric[-20:]
-    return 2 * sum(at < len(cells) and is_number(cells[at]) for at in some) > len(some)
+    numbers = sum(at < len(cells) and is_number(cells[at]) for at in some)
+    return len(cells) >= width - 1 and 2 * numbers > len(some)
 
 
 def _is_aside(cells: list[str], numeric: list[int], width: int) -> bool:
@@ -194,7 +189,7 @@ def _is_aside(cells: list[str], numeric: list[int], width: int) -> bool:
 
 def _is_remark(cells: list[str], numeric: list[int], width: int) -> bool:
     texts = [cell for cell in cells if cell]
-    if not texts or is_number(texts[0]) or (_is_data(cells, numeric) and len(cells) >= width - 1):
+    if not texts or is_number(texts[0]) or _is_data(cells, numeric, width):
         return False
     if len(cells) == 1:
         return True
@@ -210,7 +205,7 @@ def _header(
     top: list[list[str]] = []
     for row in rows:
         top.append(_cells(row))
-        if _is_data(top[-1], numeric) and len(top[-1]) >= width - 1:
+        if _is_data(top[-1], numeric, width):
             break
     else:
         del top[next((at for at, cells in enumerate(top) if any(map(is_number, cells))), 0) + 1 :]
@@ -231,11 +226,11 @@ def _header(
     if not found or len(top[found[-1]]) not in (width, width - 1):
         below = [_cells(row) for row in sample(rows[data + 1 :] + later, 60)]
         verdict = header or _holds_names(top[data], below, numeric, width)
-        if verdict or (not found and verdict is None):
-            if not verdict:
-                answers = [("names", {"header": True}), ("results", {"header": False})]
-                raise Question(f"What does the first row ({_quote(rows[data])}) hold?", answers)
+        if verdict:
             found = [data]
+        elif not found and verdict is None:
+            answers = [("names", {"header": True}), ("results", {"header": False})]
+            raise Question(f"What does the first row ({_quote(rows[data])}) hold?", answers)
         elif not found:
             return data, data, []
     last = next(

@@ -47,6 +47,7 @@ _SWITCHES = re.compile(
     r"|ragged\w+|left|right|xspace|relax|strut"
 )
 _ACCENTS = {"'": "\u0301", "`": "\u0300", '"': "\u0308", "^": "\u0302", "~": "\u0303"}
+_ESCAPES = dict.fromkeys("!()-", "") | dict.fromkeys(",;: \\", " ")
 _TOKEN = re.compile(r"""\\(['`"^~])\{?([a-zA-Z])|\\([a-zA-Z]+)( ?\{(?!\})|\s*)|\\(.)|[{}$~]""", re.DOTALL)
 
 
@@ -55,7 +56,7 @@ def _plain_token(token: re.Match[str]) -> str:
     if accent:
         return unicodedata.normalize("NFC", letter + _ACCENTS[accent])
     if escaped:
-        return "" if escaped in "!()-" else " " if escaped in ",;: \\" else escaped
+        return _ESCAPES.get(escaped, escaped)
     if not name:
         return " " if token[0] == "~" else ""
     space = "" if "{" in after else after

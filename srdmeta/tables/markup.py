@@ -29,7 +29,7 @@ def plain_markdown(cell: str) -> str:
     if not _MARKDOWN_SIGNS.search(cell):
         return cell
     cell = _LINK.sub(r"\1", _TAGS.sub("", _FOOTNOTE.sub("", cell)))
-    cell = re.sub(r"<br ?/?>", " ", cell).replace("<sup>", "^").replace("</sup>", "")
+    cell = re.sub(r" ?</?br ?/?> ?", " ", cell).replace("<sup>", "^").replace("</sup>", "")
     cell = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", cell))
     return re.sub(
         r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), re.sub(r"\\([*_|#\[\]])", r"\1", cell)

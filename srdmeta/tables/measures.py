@@ -27,7 +27,7 @@ _COST_WORD = (
 )
 _MERIT = (
     rf"(?:{_QUALIFIER}|b)?acc(?:uracy|uracies)?\d?|correct|(?:roc|pr)?auc\w{{0,3}}|auroc|aupr\w?|m?ap\d*|f1\w*"
-    r"|f ?(?:score|measure)|prec|precision|recall|sens|sensitivity|spec|specificity|mcc|kappa|[rq][2²]\w{0,4}"
+    r"|f ?(?:score|measure)|prec|precision|recall|sens|sensitivity|spec|specificity|mcc|kappa|[rq] ?[2²]\w{0,4}"
     r"|r squared?|rsq|ccc\w{0,3}|rpd|rpiq|rer|bleu\d?|rouge\w*|meteor|psnr|ssim|m?iou|dice|jaccard|ndcg\d*|mrr"
     r"|hits?"
     r"|nmi|ari|ner|t[pn]r|[pn]pv|efficiency|rewards?|success|throughput|fps|speed ?up|correlation|pearson"

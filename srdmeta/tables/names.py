@@ -67,9 +67,8 @@ def heading(name: Hashable) -> str | None:
     """What the labels under a heading are: method, row, metric, run, study, or a counter that says nothing."""
     bare = re.sub(r"^(?:params?|config|tags)[._/]|\s*\(.*\)$", "", str(name))
     match = _HEADING.fullmatch(words(bare))
-    return (
-        match.lastgroup if match and not re.match(r"# ?[^\W\d]|samples$|instances$", bare.lower()) else None
-    )
+    counts = re.match(r"# ?[^\W\d]|samples$|instances$", bare.lower())
+    return match.lastgroup if match and not counts else None
 
 
 def is_blank(name: Hashable) -> bool:
@@ -134,7 +133,9 @@ def summary_kind(name: Hashable) -> tuple[str, bool] | None:
     """The kind of summary that a name suggests, and whether that is all that the name says."""
     text = words(name)
     if not text:
-        return ("wins", True) if "/" in str(name) else None if name else ("mean", False)
+        if "/" in str(name):  # as in +/=/-
+            return "wins", True
+        return None if name else ("mean", False)
     match = _SUMMARY.search(text)
     if not match or (match[0].isdigit() and name != f"{match[0]}%"):
         return None
@@ -165,11 +166,9 @@ def telling_among(labels: tuple[Hashable, ...]) -> tuple[int, ...]:
     found = {
         stem for stem in set(stems) if len(stem) < 2 or tells(stem) or tells(stem + "1") or tells(stem + "2")
     }
-    return (
-        tuple(at for at, stem in enumerate(stems) if stem in found and tells(labels[at]))
-        if found and labels
-        else ()
-    )
+    if not found or not labels:
+        return ()
+    return tuple(at for at, stem in enumerate(stems) if stem in found and tells(labels[at]))
 
 
 def tells(label: Hashable) -> bool:

@@ -48,9 +48,7 @@ class Options:
     """Checked `ReadOptions`, as attributes: None where not given, and a tuple for each of `LISTS`."""
 
     given: dict[str, Any]
-    shared: str = (
-        ""  # the name of the study at hand, if the options serve several and need not all apply to each
-    )
+    shared: str = ""  # the study at hand, if the options serve several and need not all apply to each
     analysed: bool = True  # or else the reference is not yet known
     found: set[str] = field(default_factory=set)  # the given names that a table has
     seen: list[Iterable[Hashable]] = field(default_factory=list)  # the names that it has, for a hint

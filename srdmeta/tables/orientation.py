@@ -13,46 +13,29 @@ from . import measures, names
 from .columns import Block, Key, joined
 from .options import Options
 from .questions import Question
-from .sheet import BOLD_CELL
+from .sheet import BOLD_CELL, Numbers
 from .summaries import holds_ranks, is_unlike
 
 
 def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     """Whether `side` names the methods. Where options are shared, `methods_in` counts only in doubt."""
-    columns = joined(block.across).tolist()
+    columns, sheet = joined(block.across).tolist(), block.sheet
     if not options.rule and str(options.reference) in columns:
         return False
-    numbers = block.sheet.numbers(block.columns.tolist(), block.lines[:2000])
-    names_say = side.like_methods - max((key.like_methods for key in block.across), key=abs)
-    corner = _corner(side.name) or ("method" if names.heading(side.stem or "") == "method" else None)
-    if abs(names_say) >= 0.5 and corner == ("row" if names_say > 0 else "method"):
-        corner = None  # It heads the header instead, as 'Method' does beside LDA and kNN.
-    rows = side.labels[:2000]
-    referenced = corner != "method" and any(map(names.is_reference, columns))
-    reasons = _not_methods(columns, block.across, numbers.values) | {
-        f"their heading is {side.name}": 2 * (corner == "method"),
-        "their names look like it": int(names_say >= 0.25),
-        "the keys name measures": int(not block.sheet.has_columns and measures.mostly_named(columns)),
-        "a column describes them": int(not referenced and any(map(names.describes_methods, columns))),
-    }
-    against = sum(_not_methods(rows.tolist(), [Key("", rows)], numbers.values.T).values())
-    against += 2 * (corner in ("row", "metric", "run", "study")) + 2 * (names_say <= -0.25) + referenced
-    against += 3 * holds_ranks(numbers.values.T)
-    against += 2 * (corner != "method" and len(block.across) == 1 and bool(measures.split_off(columns[:200])))
-    if numbers.odd is not None:
-        bold = numbers.odd == BOLD_CELL
-        by_column, by_row = _marks_extremes(numbers.values, bold), _marks_extremes(numbers.values.T, bold.T)
-        reasons["each column has its best in bold"] = 2 * (by_column > max(by_row + 0.25, 0.7))
-        against += 2 * (by_row > max(by_column + 0.25, 0.7))
-    votes, is_file = sum(reasons.values()), block.sheet.is_file
-    if not is_file and votes == reasons["a column sums them up"]:
+    numbers = sheet.numbers(block.columns.tolist(), block.lines[:2000])
+    corner, reasons, against = _signs(block, side, columns, numbers)
+    votes = sum(reasons.values())
+    if not sheet.is_file and votes == reasons["a column sums them up"]:
         return False
     if not votes and (side.stem is not None or against > 2 or (against and corner != "row")):
         return False
-    plain = [not (names.summary_kind(name) or names.may_be_fact(name)) for name in columns]
-    by_values = is_file and options.rule == "best" and not reasons["the keys name measures"]
-    shape = _shape(numbers.values[plain]) if by_values else 0
-    if votes >= against + (1 if corner == "method" else 2) and not (votes == 2 and shape < -3):
+    shape = 0.0
+    if sheet.is_file and options.rule == "best" and not reasons["the keys name measures"]:
+        plain = [not (names.summary_kind(name) or names.may_be_fact(name)) for name in columns]
+        shape = _shape(numbers.values[plain])
+    needed = 1 if corner == "method" else 2
+    overruled = votes == 2 and shape < -3
+    if votes - against >= needed and not overruled:
         why = listing(reason for reason, weight in reasons.items() if weight)
         block.notes.append(
             advised(
@@ -61,11 +44,12 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
             )
         )
         return True
-    if not votes and not against and (shape <= 0 if block.sheet.has_columns else shape < 0):
-        return False
-    if not votes and not against and not options.analysed and block.sheet.has_columns:
-        block.may_be_turned = True
-        return False
+    if not votes and not against:  # The labels say nothing.
+        if shape < 0 or (shape == 0 and sheet.has_columns):
+            return False
+        if sheet.has_columns and not options.analysed:
+            block.may_be_turned = True
+            return False
     if against > votes and votes < 2 and (shape < 3 or against > 2):
         return False
     if options.methods_in:
@@ -76,6 +60,41 @@ def methods_in_lines(block: Block, side: Key, options: Options) -> bool:
     ]
     turned = votes - against + np.clip(shape, -1.5, 1.5) > 0
     raise Question("Which are the methods: the rows or the columns?", answers if turned else answers[::-1])
+
+
+def _signs(
+    block: Block, side: Key, columns: list[Hashable], numbers: Numbers
+) -> tuple[str | None, dict[str, int], int]:
+    """What the corner calls the rows; the weight of each reason why they are the methods; and the weight against."""
+    names_say = side.like_methods - max((key.like_methods for key in block.across), key=abs)
+    corner = _corner(side.name) or ("method" if names.heading(side.stem or "") == "method" else None)
+    if abs(names_say) >= 0.5 and corner == ("row" if names_say > 0 else "method"):
+        corner = None  # It heads the header instead, as 'Method' does beside LDA and kNN.
+    rows, values = side.labels[:2000], numbers.values
+    referenced = corner != "method" and any(map(names.is_reference, columns))
+    described = len(columns) > 2 and not referenced and any(map(names.describes_methods, columns))
+    paired = corner != "method" and len(block.across) == 1 and bool(measures.split_off(columns[:200]))
+    by_column = by_row = 0.0
+    if numbers.odd is not None:
+        bold = numbers.odd == BOLD_CELL
+        by_column, by_row = _marks_extremes(values, bold), _marks_extremes(values.T, bold.T)
+    reasons = _not_methods(columns, block.across, values) | {
+        f"their heading is {side.name}": 2 * (corner == "method"),
+        "their names look like it": int(names_say >= 0.25),
+        "the keys name measures": int(not block.sheet.has_columns and measures.mostly_named(columns)),
+        "a column describes them": int(described),
+        "each column has its best in bold": 2 * (by_column > max(by_row + 0.25, 0.7)),
+    }
+    against = [
+        *_not_methods(rows.tolist(), [Key("", rows)], values.T).values(),
+        2 * (corner in ("row", "metric", "run", "study")),
+        2 * (names_say <= -0.25),
+        int(referenced),
+        3 * holds_ranks(values.T),
+        2 * paired,
+        2 * (by_row > max(by_column + 0.25, 0.7)),
+    ]
+    return corner, reasons, sum(against)
 
 
 def _corner(name: str) -> str | None:
@@ -96,17 +115,16 @@ def _not_methods(labels: list[Hashable], keys: list[Key], values: np.ndarray) ->
     ranks = [at for at, kind in kinds.items() if kind in ("rank", "wins")]
     measured = [key for key in keys if len(key.levels) > 1 and measures.are_measures(key.levels)]
     # A method has every metric. Where each name has only one, the names are data sets.
-    crossed = (
-        measures.split_off(labels[:200])
-        if len(keys) == 1
-        else any(key.repeats for key in keys if key not in measured)
-    )
+    if len(keys) == 1:
+        crossed = bool(measures.split_off(labels[:200]))
+    else:
+        crossed = any(key.repeats for key in keys if key not in measured)
+    ranked = any(is_unlike(values[at], np.delete(values, list(kinds), 0)) for at in ranks)
     return {
         "the columns are measures": 3 * (bool(measured) and not crossed),
         "the columns are runs": 3 * any(names.names_runs(key.stem) for key in keys),
         "the columns are data sets": 2 * all(key.role == "row" for key in keys),
-        "a column ranks them": 2
-        * any(is_unlike(values[at], np.delete(values, list(kinds), 0)) for at in ranks),
+        "a column ranks them": 2 * ranked,
         "a column sums them up": int("mean" in kinds.values()),
     }
 

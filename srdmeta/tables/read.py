@@ -103,7 +103,7 @@ def read_studies(paths: list[Any], **options: Unpack[ReadOptions]) -> dict[Hasha
     }
 
     def read(given: dict[str, Any]) -> dict[Hashable, Scores]:
-        found, said = {}, Options(given)
+        found, said = dict[Hashable, Scores](), Options(given)
         for name, source in sources.items():
             said.shared = str(name) if len(sources) > 1 else ""
             try:
@@ -113,7 +113,10 @@ def read_studies(paths: list[Any], **options: Unpack[ReadOptions]) -> dict[Hasha
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
             for study, part in scores.by("study").items():
-                found[name if study is None else f"{name}: {study}" if said.shared else study] = part
+                if study is None:
+                    found[name] = part
+                else:
+                    found[f"{name}: {study}" if said.shared else study] = part
         said.shared = ""
         said.check_found("exclude", "keep", "lower_in", *COLUMN_OPTIONS)
         return found

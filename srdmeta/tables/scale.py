@@ -59,14 +59,18 @@ def _odd_rows(draft: Draft, options: Options) -> list[Hashable]:
 
 
 def _counts_among_fractions(values: np.ndarray) -> np.ndarray:
-    """The rows of whole numbers, where the other rows show that this is no accident of rounding."""
+    """The rows of whole numbers, unless rounding explains them or they behave as the other scores do."""
     exact = values == np.rint(values)
-    whole = _mostly(values, exact, 1) & (np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1))
-    whole &= ~_mostly(values, values % 10 == 0, 1)  # 1.86e7 is merely rounded.
-    others = exact[~whole][~np.isnan(values[~whole])]
-    if not others.size or 2 * whole.sum() > len(values):
+    whole = _mostly(values, exact, 1) & ~_mostly(values, values % 10 == 0, 1)  # 1.86e7 is merely rounded.
+    whole &= np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+    others = values[~whole][~np.isnan(values[~whole])]
+    if not whole.any() or not others.size or 2 * whole.sum() > len(values):
         return np.zeros(len(values), bool)
-    return whole & (max(others.mean(), 0.1) ** exact.sum(axis=1) < 0.002)
+    chance = max(np.mean(others == np.rint(others)), 0.1) ** exact.sum(axis=1)
+    ranks = pd.DataFrame(values).rank(axis=1, pct=True)
+    with warnings.catch_warnings(action="ignore"):
+        agrees = ranks.corrwith(ranks[~whole].mean(), axis=1).to_numpy() > 0.3
+    return whole & (chance < 0.002) & (~agrees | _mostly(values, values > 2 * others.max()))
 
 
 def is_uneven(values: np.ndarray) -> bool:

@@ -12,7 +12,9 @@ from .cells import MISSING, Number, parse
 from .latex import BOLD
 from .questions import Question
 
-_NEARLY_NUMBER = re.compile(r"[\W_]{0,5}(?:[0-9]*[.,][0-9]++(?![.,])|[0-9]+ ?(?:ms|s|min|h|[kKMGB]B?)\b)")
+_NEARLY_NUMBER = re.compile(
+    r"[\W_]{0,5}(?:[0-9]*[.,][0-9]++(?![.,])|[0-9]+ ?(?:ms|s|min|h|[kKMGB]B?)\b)|[~≈] ?[0-9]+\s*$|[0-9]+[hm][0-9]"
+)
 BOLD_CELL = " "  # sorts between no text and any text
 _TEXT = Number(np.nan, np.nan)
 

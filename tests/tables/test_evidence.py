@@ -127,3 +127,56 @@ def test_a_cell_with_two_scores_gives_the_first_but_a_fraction_is_text():
 def test_a_cell_may_hold_a_long_message():
     log = CLEAN.assign(remark=["\n".join(["it failed, again"] * 40)] + ["fine"] * (len(CLEAN) - 1))
     np.testing.assert_array_equal(read(log.to_csv()), CLEAN)
+
+
+def test_whole_numbers_that_order_the_methods_as_the_rest_do_are_scores():
+    board = BOARD.assign(quiz=40 + 7 * BOARD.rank().mean(axis=1).rank(method="first"))
+    assert asked(board.to_csv())[0] == []
+
+
+def test_an_unknown_column_among_errors_is_not_taken_as_higher_unasked():
+    errors = np.outer([1, 2, 3, 4, 5], [1.1, 1.23, 1.37, 1.49, 1.51])
+    columns = ["north RMSE", "south RMSE", "east RMSE", "west δ", "coast δ"]
+    _, scores = asked(pd.DataFrame(errors, BOARD.index, columns).to_csv())
+    assert not scores.higher_is_better.any()
+
+
+def test_a_weak_agreement_does_not_settle_the_direction():
+    text = "Model,AUC,F1,Slip\nA,.61,.51,.2\nB,.72,.62,.3\nC,.83,.73,.1\nD,.94,.84,.4"
+    assert "Nothing shows whether higher or lower is better in Slip" in asked(text)[0][0]
+
+
+def test_a_method_with_approximate_scores_is_no_description():
+    text = "task,LDA,kNN,SVM\na,990.4,~840,888.8\nb,117.5,~110,857.3\nc,219.1,~180,186.2"
+    with pytest.raises(InputError, match="~840"):
+        read(text)
+
+
+def test_one_of_two_columns_is_no_fact_about_methods():
+    table = CLEAN.iloc[:, :2].set_axis(["network", "param_fitting"], axis=1).reset_index(drop=True)
+    questions, scores = asked(table.to_csv())
+    assert (questions, list(scores.methods)) == ([], list(table))
+
+
+def test_a_closing_tag_also_breaks_a_line():
+    assert list(read("|task|LDA</br>tuned|kNN|\n|-|-|-|\n|a|.9|.8|\n|b|.7|.6|\n|c|.5|.4|")) == [
+        "LDA tuned",
+        "kNN",
+    ]
+
+
+def test_durations_are_not_passed_over_for_a_setting():
+    text = "Model,task,beams,Time\nLDA,a,5,2m23s\nLDA,b,5,1m03s\nkNN,a,5,1m52s\nkNN,b,5,4m10s"
+    with pytest.raises(InputError, match="beams and Time"):
+        read(text)
+
+
+def test_part_of_a_word_within_the_table_is_no_summary():
+    board = BOARD.assign(south=BOARD.mean(axis=1).round(1) + 1).rename(columns={"south": "MediaSet"})
+    assert asked(board.to_csv())[0] == []
+
+
+def test_a_raised_two_is_read_in_r_squared():
+    questions, scores = asked("Model,RMSE,MAE,R^2\nPLS,0.8,0.7,0.5\nSVR,0.7,0.6,0.6")
+    assert "Nothing shows" not in questions[0]
+    assert list(scores.higher_is_better) == [False, False, True]
