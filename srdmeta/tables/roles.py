@@ -161,7 +161,11 @@ def _scores(block: Block, columns: list[Hashable]) -> list[Hashable]:
     """The only column of numbers, or all if each is a merit like accuracy. Any other choice is the user's."""
     if len(columns) == 1:
         return columns
-    shares = np.isnan(block.sheet.numbers(block.columns.tolist(), block.lines).values).mean(axis=1)
+    numbers = block.sheet.numbers(block.columns.tolist(), block.lines)
+    empty = np.isnan(numbers.values)
+    if numbers.odd is not None:  # Scores such as 2m23s cannot be read, but they are there.
+        empty &= numbers.odd == ""
+    shares = empty.mean(axis=1)
     gaps = {name: shares[at] for at, name in enumerate(columns) if names.spread_of(name) is None}
     texts = {name: measures.words(name) for name in gaps if gaps[name] < 1}
     if len(texts) < 2 or all(measures.sense(name) > 0 and not _SUBSET.search(texts[name]) for name in texts):
