@@ -164,7 +164,7 @@ def _scores(block: Block, columns: list[Hashable]) -> list[Hashable]:
     numbers = block.sheet.numbers(block.columns.tolist(), block.lines)
     empty = np.isnan(numbers.values)
     if numbers.odd is not None:  # Scores such as 2m23s cannot be read, but they are there.
-        empty &= numbers.odd == ""
+        empty &= (numbers.odd == "") | ~empty.all(axis=1, keepdims=True)
     shares = empty.mean(axis=1)
     gaps = {name: shares[at] for at, name in enumerate(columns) if names.spread_of(name) is None}
     texts = {name: measures.words(name) for name in gaps if gaps[name] < 1}
