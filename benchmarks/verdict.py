@@ -28,7 +28,7 @@ def bayesian():
         return baycomp.SignedRankTest.probs(*table.to_numpy().T, rope=0.5, random_state=0)
 
     own, other = best_times(ours, theirs)
-    gap = np.abs(ours() - theirs()).max()
+    gap = np.abs(ours().to_numpy() - theirs()).max()
     print_row(
         "Bayesian signed-rank test, 142 rows", duration(own), "baycomp", f"{other / own:.0f}x", f"{gap:.3f}"
     )
@@ -74,5 +74,6 @@ def elo(table):
 
 if __name__ == "__main__":
     print_row("Work", "srdmeta", "Peer", "Ratio", "Largest disagreement")
+    print_row(*["---"] * 5)
     bayesian()
     elo(pd.read_csv(sys.argv[1], index_col=0))

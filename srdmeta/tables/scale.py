@@ -1,6 +1,5 @@
 """Numbers that are no scores: counts, prices, differences, or percent beside fractions, whatever they are called."""
 
-import math
 import warnings
 from collections.abc import Hashable
 
@@ -74,10 +73,10 @@ def _counts_among_fractions(values: np.ndarray) -> np.ndarray:
 
 
 def is_uneven(values: np.ndarray) -> bool:
-    """A quick look for a column of another size or of whole numbers, and for what is not finite."""
-    sizes, top = np.abs(values).sum(axis=0).tolist(), values[:3].T.tolist()
-    even = math.isfinite(sum(sizes)) and max(sizes) <= 2 * min(sizes)
-    return not even or any(all(map(float.is_integer, column)) for column in top)
+    """A quick look for a column of another size or of whole numbers among fractions, and for what is not finite."""
+    sizes = np.abs(values[:: len(values) // 500 + 1]).sum(axis=0).tolist()
+    whole = {all(map(float.is_integer, column)) for column in values[:8].T.tolist()}
+    return not np.isfinite(values).all() or max(sizes) > 2 * min(sizes) or len(whole) > 1
 
 
 def _strangers(
