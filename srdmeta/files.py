@@ -46,7 +46,7 @@ def replacing(
         names = _files_in(new)
         stale = sorted(name for name in check(names) - {*names, manifest} if _is_file_of(folder, name))
         refuse_to_overwrite((folder / name for name in stale), inputs)
-        (new / manifest).write_text(json.dumps({"format": 1, "files": names}, indent=1))
+        (new / manifest).write_text(json.dumps({"format": 1, "files": names}, indent=1), "ascii")
         _move_in(new, folder, [manifest, *names], stale)
 
 

@@ -19,6 +19,8 @@ from .pool import pool
 from .rank import rank
 from .reproduce import reproduce
 
+_INTERRUPTED = 130
+
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
@@ -47,14 +49,18 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input ends in one message and status 2; a failure to write, in status 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has every letter
+    statuses: list[object] = []
     if arguments is None:
         # The libraries' million objects all live to the end: looking for garbage in them is a fifth of a run.
         gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+        atexit.register(_leave, statuses)  # before any library registers its own, so that it runs last
     watching, spelt = progress.in_command.set(True), spelling.set(as_flag)
     typed.set(sys.argv[1:] if arguments is None else arguments)
     try:
         app(arguments, prog_name="srdmeta")
+    except SystemExit as stop:
+        statuses.append(stop.code)
+        raise
     except InputError as error:
         _stop(str(error), 2)
     except OSError as error:
@@ -64,6 +70,14 @@ def main(arguments: list[str] | None = None) -> None:
     finally:
         progress.in_command.reset(watching)
         spelling.reset(spelt)
+
+
+def _leave(statuses: list[object]) -> None:
+    """After Ctrl-C a fit may still run in its thread, and would crash while Python takes its data apart."""
+    if _INTERRUPTED in statuses:
+        sys.stderr.flush()
+        os._exit(_INTERRUPTED)
+    gc.freeze()
 
 
 def _flush() -> None:
